@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(crossover VERSION 0.1.0 LANGUAGES C)
+
+option(CROSSOVER_CUDA "Build the GPU backends if there is a CUDA toolkit" ON)
+option(CROSSOVER_TESTS "Build the tests and benchmarks" ON)
+option(CROSSOVER_WERROR "Treat warnings as errors" OFF)
+option(CROSSOVER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Compilers)
+include(Backend)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(public_headers INTERFACE)
+target_include_directories(public_headers INTERFACE sweep/include)
+
+if(CROSSOVER_TESTS)
+    enable_testing()
+endif()
+
+file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
+foreach(backend_list IN LISTS backend_lists)
+    cmake_path(GET backend_list PARENT_PATH backend_folder)
+    add_subdirectory(${backend_folder})
+endforeach()

@@ -1,0 +1,233 @@
+/* The three interfaces of crossover: an operation says what is computed, a backend computes it,
+ * and a device moves data and waits. The engine alone owns buffers, loops and the clock.
+ *
+ * A module is a shared object that defines `crossover_module`. Later interface versions only add
+ * members at the end of these structures, so initialise them by name. */
+#ifndef CROSSOVER_PLUGIN_H
+#define CROSSOVER_PLUGIN_H
+
+#include <crossover/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define XO_INTERFACE_VERSION 1
+
+enum { XO_MAX_RANK = 3, XO_MAX_OPERANDS = 8, XO_MAX_CHOICES = 4, XO_NAME_BYTES = 32 };
+
+/* ---- Problems ---- */
+
+typedef enum { XO_F32, XO_F64, XO_C32, XO_C64, XO_U32, XO_U64 } xo_type;
+
+typedef struct {
+    char op[XO_NAME_BYTES];
+    char variant[XO_NAME_BYTES]; /* words joined by '+', defaults included: "n+col" */
+    xo_type type;
+    int rank;
+    int64_t dim[XO_MAX_RANK]; /* 1 beyond the rank */
+    int64_t batch;            /* the members of a batch follow each other without gaps */
+} xo_problem;
+
+static inline bool xo_is_complex(xo_type type)
+{
+    return type == XO_C32 || type == XO_C64;
+}
+
+static inline bool xo_is_double(xo_type type)
+{
+    return type == XO_F64 || type == XO_C64;
+}
+
+static inline size_t xo_type_bytes(xo_type type)
+{
+    if (type == XO_C64)
+        return 16;
+    return type == XO_F32 || type == XO_U32 ? 4 : 8;
+}
+
+static inline bool xo_has_variant(const xo_problem *problem, const char *word)
+{
+    for (const char *at = problem->variant; *at != '\0';) {
+        const size_t length = strcspn(at, "+");
+        if (length == strlen(word) && strncmp(at, word, length) == 0)
+            return true;
+        at += length + (at[length] == '+' ? 1 : 0);
+    }
+    return false;
+}
+
+/* ---- Operations ---- */
+
+/* Where an operand is, or where a backend wants it. */
+typedef enum {
+    XO_IN_HOST,
+    XO_IN_GPU,
+    XO_IN_MAPPED, /* pinned host memory, which a kernel may address */
+    XO_RESIDENT   /* only as a home: already wherever the backend wants it */
+} xo_place;
+
+enum {
+    XO_READ = 1,
+    XO_WRITTEN = 2,
+    XO_DESTROYED = 4 /* an input that a call may change, so each call needs a fresh one */
+};
+
+typedef struct {
+    uint64_t bytes; /* of the whole batch; 0 if this problem has no such operand */
+    unsigned use;
+    bool has_fixed_home; /* whatever the scenario says, as for the two ends of a copy */
+    xo_place fixed_home;
+} xo_operand;
+
+/* One call's worth of work. */
+typedef struct {
+    xo_operand operand[XO_MAX_OPERANDS];
+    double flops;
+    double bytes_moved; /* the least traffic that a call needs */
+    double elements;    /* for a rate where there are no FLOPs */
+    uint64_t reference_bytes;
+    double tolerance; /* the largest residual of a right result */
+} xo_work;
+
+typedef struct {
+    void *operand[XO_MAX_OPERANDS];
+} xo_call;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *operands[XO_MAX_OPERANDS];
+    const char *reusable; /* the operand that programs tend to keep between calls, if any */
+    /* Groups of words that exclude each other, default first: {"n|t", "|col"}. */
+    const char *variants[XO_MAX_CHOICES];
+    unsigned types;         /* 1 << xo_type for each; the lowest is the default */
+    bool type_is_precision; /* c32 then reads as f32 */
+    int min_rank, max_rank; /* a shape that is left out has min_rank dimensions */
+    bool has_no_verdict;    /* it measures the GPU's overhead, and has no CPU side */
+
+    /* Fills a zeroed `work`. The product of the dimensions and the batch is at most 2^48. */
+    xo_status (*describe)(const xo_problem *problem, xo_work *work);
+    /* Optional: sizes of different classes behave differently, and are never compared. */
+    const char *(*size_class)(const xo_problem *problem);
+
+    /* The check, in host memory, independent of every backend. An operation with no operands
+     * needs none, and one with no reference_bytes no `reference`. A NaN residual fails. */
+    void (*fill)(const xo_problem *problem, uint64_t seed, const xo_call *inputs);
+    xo_status (*reference)(const xo_problem *problem, const xo_call *inputs, void *reference);
+    double (*residual)(const xo_problem *problem, const xo_call *inputs, const void *reference,
+                       const xo_call *outputs);
+} xo_operation;
+
+/* ---- Backends ---- */
+
+typedef enum { XO_CPU, XO_GPU } xo_side;
+
+/* A backend's traits. Each of the first three multiplies its candidates. */
+enum {
+    XO_TAKES_THREADS = 1,
+    XO_TAKES_GRAPH = 2,     /* its call can be recorded in a graph */
+    XO_TAKES_MAPPED = 4,    /* it can work on mapped host memory in place of GPU memory */
+    XO_SYNCHRONOUS = 8,     /* its call is complete on return, as every CPU backend's is */
+    XO_SLOW_TO_PREPARE = 16 /* thread counts that cannot win are not even prepared */
+};
+
+/* A candidate, and the problem and scenario that it is to run in. Valid during one callback. */
+typedef struct {
+    xo_problem problem;
+    xo_place home[XO_MAX_OPERANDS]; /* XO_IN_HOST, XO_IN_GPU or XO_RESIDENT */
+    int threads;
+    int method;       /* an index into the backend's methods */
+    double timeout_s; /* a callback that takes longer is killed */
+    uint64_t seed;    /* differs with the race and the attempt */
+    void *shared;     /* from the module's open */
+    void *stream;     /* the device's: a cudaStream_t. GPU work goes there, and is not waited for */
+} xo_request;
+
+/* One library's way to run one operation. Only `call` is required. */
+typedef struct {
+    const char *name; /* shared by the backends of one library */
+    const char *op;
+    xo_side side;
+    unsigned traits;
+    const char *methods[XO_MAX_CHOICES]; /* ways to choose from, such as "loop" and "batched" */
+
+    /* XO_UNSUPPORTED, with the reason, declines. `wanted` comes filled in from the side and the
+     * setting, and may be changed; the engine then copies what has to be copied. */
+    xo_status (*supports)(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS]);
+    /* Set-up. `*state` is state_bytes of zeroed memory that the engine owns. `buffers` are aligned
+     * like those of every later call, and may be overwritten. */
+    size_t state_bytes;
+    xo_status (*prepare)(void *state, const xo_request *request, const xo_call *buffers);
+    /* For a backend that keeps its own copy of resident operands: called whenever they change. */
+    xo_status (*load)(void *state, const xo_call *call);
+    /* Around each turn. After `end`, nothing of this backend may be running or spinning. */
+    xo_status (*begin)(void *state);
+    xo_status (*end)(void *state);
+    xo_status (*call)(void *state, const xo_call *call);
+    /* What a user should know about the prepared candidate, for its row. */
+    void (*note)(const void *state, char *text, size_t bytes);
+    /* Follows every prepare, even one that failed. */
+    void (*release)(void *state);
+} xo_backend;
+
+/* ---- Devices ---- */
+
+typedef enum { XO_UPLOAD, XO_DOWNLOAD, XO_WITHIN_GPU } xo_direction;
+
+/* Every function gets its module's `shared`. Copies, sets and replays join one ordered stream. */
+typedef struct {
+    void *(*stream)(void *shared);
+    uint64_t (*cache_bytes)(void *shared);
+    /* `place` is XO_IN_GPU or XO_IN_MAPPED. */
+    xo_status (*allocate)(void *shared, xo_place place, uint64_t bytes, void **memory);
+    void (*release)(void *shared, xo_place place, void *memory);
+    xo_status (*copy)(void *shared, xo_direction direction, void *to, const void *from,
+                      uint64_t bytes);
+    xo_status (*set)(void *shared, void *to, int byte, uint64_t bytes);
+    xo_status (*wait)(void *shared);
+
+    /* Work between these two is recorded instead of run. */
+    xo_status (*begin_graph)(void *shared);
+    xo_status (*end_graph)(void *shared, void **graph);
+    xo_status (*replay)(void *shared, void *graph);
+    void (*release_graph)(void *shared, void *graph);
+
+    /* Optional: a simulated device replaces the host's clock. */
+    double (*now_s)(void *shared);
+    void (*sleep)(void *shared, double seconds);
+} xo_device;
+
+/* ---- Modules ---- */
+
+/* Takes facts for the manifest. A device gives "name"; the key "warning" is shown to the user. */
+typedef struct {
+    void (*add)(void *context, const char *key, const char *value);
+    void *context;
+} xo_facts;
+
+typedef struct {
+    int interface_version; /* XO_INTERFACE_VERSION */
+    /* All optional. A module with GPU backends is opened only after the device. */
+    xo_status (*open)(void **shared);
+    void (*close)(void *shared);
+    void (*describe)(void *shared, const xo_facts *facts);
+    const xo_backend *const *backends; /* ends with NULL */
+    const xo_device *device;
+} xo_module;
+
+#ifdef __GNUC__
+__attribute__((visibility("default")))
+#endif
+extern const xo_module crossover_module;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
