@@ -20,8 +20,14 @@ if(CROSSOVER_TESTS)
     enable_testing()
 endif()
 
+add_subdirectory(sweep)
+
 file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
 foreach(backend_list IN LISTS backend_lists)
     cmake_path(GET backend_list PARENT_PATH backend_folder)
     add_subdirectory(${backend_folder})
 endforeach()
+
+if(CROSSOVER_TESTS)
+    add_subdirectory(tests)
+endif()

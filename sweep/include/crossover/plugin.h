@@ -23,7 +23,7 @@ enum { XO_MAX_RANK = 3, XO_MAX_OPERANDS = 8, XO_MAX_CHOICES = 4, XO_NAME_BYTES =
 
 /* ---- Problems ---- */
 
-typedef enum { XO_F32, XO_F64, XO_C32, XO_C64, XO_U32, XO_U64 } xo_type;
+typedef enum { XO_F32, XO_F64, XO_C32, XO_C64, XO_U32, XO_U64, XO_UNTYPED } xo_type;
 
 typedef struct {
     char op[XO_NAME_BYTES];

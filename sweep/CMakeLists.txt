@@ -1,0 +1,14 @@
+pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+
+# Everything but main, so that the tests can link it. It links no compute library.
+file(GLOB core_sources CONFIGURE_DEPENDS */*.c)
+list(FILTER core_sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC .)
+target_include_directories(core SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_compile_definitions(core PUBLIC CROSSOVER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core PUBLIC public_headers PkgConfig::INIH PkgConfig::JANSSON ${CSV_LIBRARY}
+                                  Threads::Threads ${CMAKE_DL_LIBS} m)

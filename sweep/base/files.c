@@ -1,0 +1,93 @@
+#include "base/files.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct path path_join(const char *folder, const char *name)
+{
+    struct path path;
+    const size_t length = strlen(folder);
+    const char *slash = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    if (snprintf(path.text, sizeof path.text, "%s%s%s", folder, slash, name) >= PATH_MAX)
+        path.text[0] = '\0';
+    return path;
+}
+
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+struct path installed_path(const char *relative)
+{
+    struct path program = {""};
+    if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
+        return program;
+    return path_join(dirname(dirname(program.text)), relative);
+}
+
+xo_status file_failure(xo_code code, const char *action, const char *path)
+{
+    return xo_fail(code, "cannot %s %.380s: %s", action, path, strerror(errno));
+}
+
+xo_status make_folders(const char *path)
+{
+    struct path partial = path_join("", path);
+    for (char *end = partial.text; *end != '\0';) {
+        end = strchrnul(end + 1, '/');
+        const char ending = *end;
+        *end = '\0';
+        if (mkdir(partial.text, 0777) != 0 && errno != EEXIST)
+            return file_failure(XO_ERROR, "create", partial.text);
+        *end = ending;
+    }
+    return xo_ok();
+}
+
+xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *bytes)
+{
+    FILE *in = fopen(path, "re");
+    if (in == NULL)
+        return file_failure(XO_BAD_INPUT, "read", path);
+    /* The size is not asked for, since a pipe has none. Untouched pages cost nothing. */
+    *text = allocate_zeroed(most_bytes + 2, 1);
+    *bytes = fread(*text, 1, most_bytes + 1, in);
+    xo_status status = xo_ok();
+    if (ferror(in))
+        status = file_failure(XO_BAD_INPUT, "read", path);
+    else if (*bytes > most_bytes)
+        status = xo_fail(XO_BAD_INPUT, "%s is larger than the limit of %s", path,
+                         readable_bytes((double)most_bytes).text);
+    fclose(in);
+    if (status.code != XO_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}
+
+xo_status replace_file(const char *path, void (*write)(FILE *out, const void *subject),
+                       const void *subject)
+{
+    char partial[PATH_MAX + 32];
+    snprintf(partial, sizeof partial, "%s.%d.partial", path, (int)getpid());
+    FILE *out = fopen(partial, "we");
+    if (out == NULL)
+        return file_failure(XO_ERROR, "write", path);
+    write(out, subject);
+    const bool is_whole = !ferror(out);
+    if (fclose(out) == 0 && is_whole && rename(partial, path) == 0)
+        return xo_ok();
+    const xo_status status = file_failure(XO_ERROR, "write", path);
+    unlink(partial);
+    return status;
+}

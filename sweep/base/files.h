@@ -1,0 +1,31 @@
+/* Paths, and files that are read or replaced whole. Every message names the file. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include <crossover/status.h>
+
+#include <limits.h>
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* A path that would not fit comes back empty, and so opens nothing. */
+struct path path_join(const char *folder, const char *name);
+bool path_exists(const char *path);
+
+/* A folder of the program's own, such as "lib/crossover", found from the executable. */
+struct path installed_path(const char *relative);
+
+/* "cannot ACTION PATH: " and errno's text. */
+xo_status file_failure(xo_code code, const char *action, const char *path);
+xo_status make_folders(const char *path);
+
+/* The caller frees `*text`, which ends with an added NUL. Failures are XO_BAD_INPUT. */
+xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *bytes);
+
+/* Replaces the file with what `write` puts out, or leaves it as it was: never a short file. */
+xo_status replace_file(const char *path, void (*write)(FILE *out, const void *subject),
+                       const void *subject);
+
+#endif

@@ -1,0 +1,26 @@
+/* Allocation for bookkeeping. It ends the program when memory runs out, which loses nothing: rows
+ * are on disk as soon as they are measured. Operands, which may well not fit, never come from here.
+ */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns what another allocator gave, unless that is NULL. */
+void *required(void *memory);
+void *allocate_zeroed(size_t count, size_t item_bytes);
+char *duplicate_text(const char *text);
+
+/* Returns `items` with room for item number `count`. The array must only ever grow through here:
+ * its capacity is implied by its count. */
+void *make_room(void *items, size_t count, size_t item_bytes);
+
+#define APPEND(items, count, item)                                                                 \
+    do {                                                                                           \
+        (items) = make_room((items), (count), sizeof(item));                                       \
+        (items)[(count)++] = (item);                                                               \
+    } while (0)
+
+#endif

@@ -1,0 +1,11 @@
+/* Numbers as people read them: three significant digits and a fitting unit. NaN reads as "-". */
+#ifndef BASE_UNITS_H
+#define BASE_UNITS_H
+
+#include "base/text.h"
+
+struct phrase readable_number(double value);
+struct phrase readable_seconds(double seconds);
+struct phrase readable_bytes(double bytes);
+
+#endif

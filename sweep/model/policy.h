@@ -1,0 +1,30 @@
+/* How a sweep's races are run: which candidates enter, and how long they are sampled. */
+#ifndef MODEL_POLICY_H
+#define MODEL_POLICY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the order of their enumerations. */
+#define LAUNCH_WORDS "stream, graph"
+#define TRANSFER_WORDS "copy, mapped"
+
+enum launch { LAUNCH_STREAM, LAUNCH_GRAPH, LAUNCH_COUNT };
+enum transfer { TRANSFER_COPY, TRANSFER_MAPPED, TRANSFER_COUNT };
+
+enum { MOST_THREAD_COUNTS = 64 };
+
+struct policy {
+    char backends[256]; /* comma-separated; empty for all */
+    int threads[MOST_THREAD_COUNTS];
+    int thread_count;             /* 0: search */
+    unsigned launches, transfers; /* a bit for each that is allowed */
+    int64_t iterations;           /* 0: stop when the answer is known */
+    double budget_s;              /* of sampling, per candidate */
+    bool refines;
+    double tie;
+    double timeout_s;
+    uint64_t seed;
+};
+
+#endif

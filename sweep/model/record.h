@@ -1,0 +1,73 @@
+/* The rows so far: what the engine writes and everything else reads. A number that was not
+ * measured is NaN. A record owns its races, and a race its rows. */
+#ifndef MODEL_RECORD_H
+#define MODEL_RECORD_H
+
+#include "model/key.h"
+
+/* In the order of xo_side, and of xo_code up to XO_ERROR. */
+#define SIDE_WORDS "cpu, gpu"
+#define STATUS_WORDS "ok, unsupported, out-of-memory, wrong, timeout, crashed, error"
+
+#define ORIGIN_MEASURED "measured"
+/* Stands in a race for which no backend could be found, so that it too has a row. */
+#define NO_BACKEND "none"
+
+struct estimate {
+    double value, low, high;
+};
+
+enum phase { PHASE_UPLOAD, PHASE_LAUNCH, PHASE_COMPUTE, PHASE_DOWNLOAD, PHASE_COUNT };
+
+struct measurement {
+    char backend[XO_NAME_BYTES];
+    xo_side side;
+    char setting[96];
+    char origin[160]; /* ORIGIN_MEASURED, or where it was recorded */
+    xo_code status;
+    bool is_chosen; /* as its side's or backend's best, by an earlier attempt's samples */
+    int64_t iterations;
+    struct estimate time_s;
+    double time_p99_s;
+    double setup_s;   /* this candidate's: planning, resident uploads, a slow first call */
+    double startup_s; /* once per process: its library, and on the GPU the context */
+    double gflops, gb_per_s, elements_per_s;
+    double phase_s[PHASE_COUNT]; /* for the best setting of a GPU backend; they add up */
+    double residual;
+    char note[256];
+};
+
+/* One attempt at one race. */
+struct race {
+    struct race_key key;
+    int attempt;
+    double tie; /* the band, as a fraction, that a speed-up must clear to be a win */
+    struct measurement *rows;
+    size_t row_count;
+};
+
+struct record {
+    struct race *races; /* every complete attempt, in the order of measuring */
+    size_t race_count;
+};
+
+/* A row with no numbers yet. */
+struct measurement measurement_of(const char *backend, xo_side side, const char *setting);
+/* Takes the row's numbers away and gives the reason. */
+void measurement_fail(struct measurement *row, xo_status why);
+void measurement_add_note(struct measurement *row, const char *note);
+bool measurement_is_recorded(const struct measurement *row);
+/* Wrong, crashed and the like, as opposed to declined or too large. */
+bool measurement_is_fault(const struct measurement *row);
+
+/* The row of the same candidate as `like`, or NULL. */
+const struct measurement *race_row(const struct race *race, const struct measurement *like);
+
+/* Takes over the race's rows. Pointers to the record's races do not survive this. */
+void record_add(struct record *record, const struct race *race);
+/* The given attempt, or with 0 the last one. NULL if there is none. */
+const struct race *record_find(const struct record *record, const struct race_key *key,
+                               int attempt);
+void record_release(struct record *record);
+
+#endif
