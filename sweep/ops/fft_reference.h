@@ -1,0 +1,164 @@
+/* A discrete Fourier transform of any shape in wide arithmetic: a template for each_precision.h.
+ * Powers of two are split in halves; other lengths become a convolution of such (Bluestein). */
+
+#define POINT struct NAMED(point)
+#define LINE_PLAN struct NAMED(line_plan)
+
+POINT
+{
+    WIDE re, im;
+};
+
+LINE_PLAN
+{
+    int64_t length, padded; /* equal for a power of two */
+    POINT *roots;           /* roots[n / 2 + k] is exp(-2 pi i k / n), for each n up to padded */
+    POINT *chirp, *filter, *line;
+};
+
+static POINT NAMED(times)(POINT a, POINT b)
+{
+    return (POINT){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static POINT NAMED(conjugate)(POINT a)
+{
+    return (POINT){a.re, -a.im};
+}
+
+static POINT NAMED(root)(int64_t k, int64_t n)
+{
+    const WIDE angle = (WIDE)(-2 * M_PIl) * (WIDE)k / (WIDE)n;
+    return (POINT){cos(angle), sin(angle)};
+}
+
+/* Takes natural order and leaves the spectrum in bit-reversed order. */
+static void NAMED(split)(POINT *data, int64_t n, const POINT *roots)
+{
+    const int64_t half = n / 2;
+    for (int64_t k = 0; k < half; k++) {
+        const POINT a = data[k], b = data[half + k];
+        data[k] = (POINT){a.re + b.re, a.im + b.im};
+        data[half + k] = NAMED(times)((POINT){a.re - b.re, a.im - b.im}, roots[half + k]);
+    }
+    if (half > 1) {
+        NAMED(split)(data, half, roots);
+        NAMED(split)(data + half, half, roots);
+    }
+}
+
+static void NAMED(power_of_two)(POINT *data, int64_t n, const POINT *roots)
+{
+    NAMED(split)(data, n, roots);
+    for (int64_t i = 0, reversed = 0; i < n; i++, reversed = next_reversed(reversed, n)) {
+        if (i < reversed) {
+            const POINT held = data[i];
+            data[i] = data[reversed];
+            data[reversed] = held;
+        }
+    }
+}
+
+/* One allocation, at `roots`, which is NULL if it failed. */
+static LINE_PLAN NAMED(plan_line)(int64_t length)
+{
+    LINE_PLAN plan = {.length = length, .padded = padded_length(length)};
+    const int64_t padded = plan.padded;
+    plan.roots = calloc((size_t)((padded == length ? 2 : 4) * padded), sizeof(POINT));
+    if (plan.roots == NULL)
+        return plan;
+    plan.line = plan.roots + padded;
+    for (int64_t k = 0; k < padded / 2; k++)
+        plan.roots[padded / 2 + k] = NAMED(root)(k, padded);
+    for (int64_t i = padded / 2 - 1; i > 0; i--)
+        plan.roots[i] = plan.roots[2 * i];
+    if (padded == length)
+        return plan;
+    plan.filter = plan.line + padded;
+    plan.chirp = plan.filter + padded;
+    /* The square is kept modulo 2 n, so that neither it nor the angle grows. */
+    for (int64_t k = 0, square = 0; k < length; square = (square + 2 * k + 1) % (2 * length), k++) {
+        plan.chirp[k] = NAMED(root)(square, 2 * length);
+        plan.filter[k] = plan.filter[(padded - k) % padded] = NAMED(conjugate)(plan.chirp[k]);
+    }
+    NAMED(power_of_two)(plan.filter, padded, plan.roots);
+    return plan;
+}
+
+static void NAMED(convolve)(const LINE_PLAN *plan)
+{
+    POINT *line = plan->line;
+    for (int64_t k = 0; k < plan->padded; k++)
+        line[k] = k < plan->length ? NAMED(times)(line[k], plan->chirp[k]) : (POINT){0, 0};
+    NAMED(power_of_two)(line, plan->padded, plan->roots);
+    for (int64_t k = 0; k < plan->padded; k++)
+        line[k] = NAMED(conjugate)(NAMED(times)(line[k], plan->filter[k]));
+    NAMED(power_of_two)(line, plan->padded, plan->roots);
+    const WIDE scale = 1 / (WIDE)plan->padded;
+    for (int64_t k = 0; k < plan->length; k++)
+        line[k] = NAMED(times)((POINT){line[k].re * scale, -line[k].im * scale}, plan->chirp[k]);
+}
+
+/* Transforms forward every line of `length` points that lie `stride` apart. */
+static bool NAMED(transform_axis)(POINT *data, int64_t total, int64_t length, int64_t stride)
+{
+    const LINE_PLAN plan = NAMED(plan_line)(length);
+    if (plan.roots == NULL)
+        return false;
+    for (int64_t index = 0; index < total / length; index++) {
+        POINT *first = data + index / stride * stride * length + index % stride;
+        for (int64_t k = 0; k < length; k++)
+            plan.line[k] = first[k * stride];
+        if (plan.padded == length)
+            NAMED(power_of_two)(plan.line, length, plan.roots);
+        else
+            NAMED(convolve)(&plan);
+        for (int64_t k = 0; k < length; k++)
+            first[k * stride] = plan.line[k];
+    }
+    free(plan.roots);
+    return true;
+}
+
+/* Point `index` of the whole batch as a full complex array. For c2r that is the conjugate of the
+ * spectrum, whose forward transform is the backward one of the spectrum, since the result is real.
+ */
+static POINT NAMED(input_point)(const xo_problem *problem, const xo_fft_layout *layout,
+                                const NARROW *in, int64_t index)
+{
+    if (layout->kind == XO_FFT_R2C)
+        return (POINT){in[index], 0};
+    if (layout->kind == XO_FFT_C2C)
+        return (POINT){in[2 * index], in[2 * index + 1]};
+    const int64_t last = problem->dim[problem->rank - 1], row = index / last, k = index % last;
+    const bool is_stored = k < layout->spectrum_last;
+    const NARROW *stored =
+        &in[2 * (is_stored ? row * layout->spectrum_last + k
+                           : mirrored_row(problem, row) * layout->spectrum_last + last - k)];
+    return (POINT){stored[0], is_stored ? -stored[1] : stored[1]};
+}
+
+/* `out` has room for every point, and ends up packed like the operation's output. */
+static bool NAMED(transform)(const xo_problem *problem, const NARROW *in, void *out)
+{
+    const xo_fft_layout layout = xo_fft_layout_of(problem);
+    const int64_t total = layout.points * problem->batch, last = problem->dim[problem->rank - 1];
+    POINT *data = out;
+    for (int64_t i = 0; i < total; i++)
+        data[i] = NAMED(input_point)(problem, &layout, in, i);
+    int64_t stride = 1;
+    for (int axis = problem->rank - 1; axis >= 0; stride *= problem->dim[axis--])
+        if (!NAMED(transform_axis)(data, total, problem->dim[axis], stride))
+            return false;
+    if (layout.kind == XO_FFT_R2C)
+        for (int64_t row = 0; row < total / last; row++)
+            memmove(data + row * layout.spectrum_last, data + row * last,
+                    (size_t)layout.spectrum_last * sizeof(POINT));
+    if (layout.kind == XO_FFT_C2R)
+        for (int64_t i = 0; i < total; i++)
+            ((WIDE *)out)[i] = data[i].re;
+    return true;
+}
+
+#undef POINT
+#undef LINE_PLAN

@@ -1,0 +1,78 @@
+/* The matrix-vector product. */
+#include "base/random.h"
+#include "ops/numbers.h"
+
+#include <crossover/operations.h>
+
+#include <math.h>
+
+#define TEMPLATE "ops/gemv_reference.h"
+#include "ops/each_precision.h"
+
+static uint64_t scalars_in(const xo_problem *problem, int64_t elements)
+{
+    return (uint64_t)(problem->batch * elements) * scalars_per_element(problem->type);
+}
+
+static xo_status describe(const xo_problem *problem, xo_work *work)
+{
+    const xo_gemv_layout shape = xo_gemv_row_major(problem);
+    const uint64_t bytes = (uint64_t)problem->batch * xo_type_bytes(problem->type);
+    const int64_t elements = shape.rows * shape.cols;
+    work->operand[XO_GEMV_A] = (xo_operand){.bytes = bytes * (uint64_t)elements, .use = XO_READ};
+    work->operand[XO_GEMV_X] =
+        (xo_operand){.bytes = bytes * (uint64_t)shape.x_length, .use = XO_READ};
+    work->operand[XO_GEMV_Y] =
+        (xo_operand){.bytes = bytes * (uint64_t)shape.y_length, .use = XO_WRITTEN};
+    work->flops = (xo_is_complex(problem->type) ? 8 : 2) * (double)(elements * problem->batch);
+    work->bytes_moved = (double)bytes * (double)(elements + shape.rows + shape.cols);
+    work->reference_bytes = scalars_in(problem, shape.y_length) * wide_scalar_bytes(problem->type);
+    /* Summing in order, the least accurate way, stays under a third of this. */
+    work->tolerance = 8 * epsilon_of(problem->type) * sqrt((double)shape.x_length);
+    return xo_ok();
+}
+
+static void fill(const xo_problem *problem, uint64_t seed, const xo_call *inputs)
+{
+    const xo_gemv_layout shape = xo_gemv_row_major(problem);
+    fill_scalars(problem->type, inputs->operand[XO_GEMV_A],
+                 scalars_in(problem, shape.rows * shape.cols), random_branch(seed, XO_GEMV_A));
+    fill_scalars(problem->type, inputs->operand[XO_GEMV_X], scalars_in(problem, shape.x_length),
+                 random_branch(seed, XO_GEMV_X));
+}
+
+static xo_status reference(const xo_problem *problem, const xo_call *inputs, void *y)
+{
+    if (xo_is_double(problem->type))
+        multiply_double(problem, inputs, y);
+    else
+        multiply_single(problem, inputs, y);
+    return xo_ok();
+}
+
+/* Relative to the expected size of an element of y, since any one of them may be near zero. */
+static double residual(const xo_problem *problem, const xo_call *inputs, const void *y,
+                       const xo_call *outputs)
+{
+    (void)inputs;
+    const xo_gemv_layout shape = xo_gemv_row_major(problem);
+    const double terms = (double)shape.x_length * (double)scalars_per_element(problem->type);
+    return largest_error(problem->type, outputs->operand[XO_GEMV_Y], y,
+                         scalars_in(problem, shape.y_length)) /
+           (SCALAR_MEAN_SQUARE * sqrt(terms));
+}
+
+const xo_operation gemv_operation = {
+    .name = "gemv",
+    .summary = "matrix times vector, y = A x; the shape is rows x columns",
+    .operands = {"A", "x", "y"},
+    .reusable = "A",
+    .variants = {"n|t", "|col"},
+    .types = FLOAT_TYPES,
+    .min_rank = 2,
+    .max_rank = 2,
+    .describe = describe,
+    .fill = fill,
+    .reference = reference,
+    .residual = residual,
+};

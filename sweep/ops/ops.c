@@ -1,0 +1,80 @@
+#include "ops/ops.h"
+
+#include "base/memory.h"
+#include "model/key.h"
+
+#include <strings.h>
+
+extern const xo_operation gemv_operation, fft_operation, copy_operation, noop_operation;
+
+static const xo_operation *const OPERATIONS[] = {
+    &gemv_operation,
+    &fft_operation,
+    &copy_operation,
+    &noop_operation,
+};
+
+const xo_operation *operation_at(size_t index)
+{
+    return index < COUNT_OF(OPERATIONS) ? OPERATIONS[index] : NULL;
+}
+
+const xo_operation *operation_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++)
+        if (strcasecmp(OPERATIONS[i]->name, name) == 0)
+            return OPERATIONS[i];
+    return NULL;
+}
+
+struct phrase operation_names(void)
+{
+    struct phrase names = {""};
+    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++)
+        phrase_join(&names, ", ", OPERATIONS[i]->name);
+    return names;
+}
+
+struct phrase operand_names(const xo_operation *op)
+{
+    struct phrase names = {""};
+    for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL; i++)
+        phrase_join(&names, ", ", op->operands[i]);
+    return names;
+}
+
+struct phrase type_names(const xo_operation *op)
+{
+    struct phrase names = {""};
+    for (int type = 0; type < XO_UNTYPED; type++)
+        if (op->types & (1U << type))
+            phrase_join(&names, ", ", word_at(TYPE_WORDS, type).text);
+    return names;
+}
+
+struct phrase variant_names(const xo_operation *op)
+{
+    struct phrase names = {""}, word;
+    for (int group = 0; group < XO_MAX_CHOICES; group++)
+        for (const char *rest = op->variants[group]; text_next_item(&rest, '|', &word);)
+            phrase_join(&names, ", ", word.text);
+    return names;
+}
+
+bool operation_has_verdict(const char *name)
+{
+    const xo_operation *op = operation_named(name);
+    return op == NULL || !op->has_no_verdict;
+}
+
+xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_work *work)
+{
+    double elements = (double)problem->batch;
+    for (int i = 0; i < problem->rank; i++)
+        elements *= (double)problem->dim[i];
+    if (elements > 0x1p48)
+        return xo_fail(XO_BAD_INPUT, "%s %s is too large: with its batch, over 2^48 elements",
+                       op->name, shape_text(problem).text);
+    *work = (xo_work){0};
+    return op->describe(problem, work);
+}

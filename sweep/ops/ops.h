@@ -1,0 +1,25 @@
+/* The table of operations. To add one, write its file and give it a row in ops.c. */
+#ifndef OPS_OPS_H
+#define OPS_OPS_H
+
+#include "base/text.h"
+
+#include <crossover/plugin.h>
+
+/* NULL past the last one, or for an unknown name. */
+const xo_operation *operation_at(size_t index);
+const xo_operation *operation_named(const char *name);
+
+/* Comma-separated. */
+struct phrase operation_names(void);
+struct phrase operand_names(const xo_operation *op);
+struct phrase type_names(const xo_operation *op);
+struct phrase variant_names(const xo_operation *op);
+
+/* Whether the operation sets the CPU against the GPU. An unknown one is taken to. */
+bool operation_has_verdict(const char *name);
+
+/* Refuses a problem too large for its sizes to be computed. */
+xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_work *work);
+
+#endif
