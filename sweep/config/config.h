@@ -1,0 +1,56 @@
+/* A config: sweeps as they were typed, and the races that they multiply out to. Fill one from a
+ * file or from flags, then expand it. It owns all that it points to. Failures are XO_BAD_INPUT, and
+ * name the place. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include "config/options.h"
+
+enum { MOST_SWEEPS = 1000, MOST_RACES = 100000, MOST_CONFIG_BYTES = 1 << 20 };
+
+struct typed_value {
+    char *text;  /* NULL if not given */
+    char *place; /* "file:line", or a flag */
+};
+
+struct section {
+    struct typed_value value[OPTION_COUNT];
+};
+
+struct sweep {
+    char name[SWEEP_NAME_BYTES];
+    char *place;
+    struct section typed;
+    /* Once expanded. The scenarios of one problem follow each other, and share its reference. */
+    struct policy policy;
+    struct race_key *races;
+    size_t race_count;
+};
+
+struct config {
+    struct section global, overrides;
+    struct sweep *sweeps;
+    size_t sweep_count;
+};
+
+xo_status section_set(struct section *section, const char *key, const char *text,
+                      const char *place);
+/* The new sweep is the last one. Pointers to the others do not survive this. */
+xo_status config_add_sweep(struct config *config, const char *name, const char *place);
+/* "KEY=VALUE", for every sweep. */
+xo_status config_override(struct config *config, const char *assignment);
+
+/* The value in force: an override, the sweep's own, the global one or the default. */
+struct typed_value config_value(const struct config *config, const struct sweep *sweep,
+                                enum option_id id);
+const struct sweep *config_sweep(const struct config *config, const char *name);
+void config_release(struct config *config);
+
+/* read.c */
+xo_status config_read(struct config *config, const char *path);
+/* expand.c */
+xo_status config_expand(struct config *config);
+/* write.c: an expanded config, with every default written out. The caller frees the text. */
+char *config_text(const struct config *config);
+
+#endif

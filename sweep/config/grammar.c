@@ -1,0 +1,203 @@
+#include "config/grammar.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const char *after_spaces(const char *at)
+{
+    while (isspace((unsigned char)*at))
+        at++;
+    return at;
+}
+
+/* Moves past `token` and the spaces around it, if it comes next. */
+static bool skip(const char **at, const char *token)
+{
+    const char *start = after_spaces(*at);
+    if (strncasecmp(start, token, strlen(token)) != 0)
+        return false;
+    *at = after_spaces(start + strlen(token));
+    return true;
+}
+
+/* Unsigned decimals only. Left to itself, strtod would take "0x10", "inf" and the dot of "8..9". */
+static bool scan_decimal(const char **at, double *value)
+{
+    const char *const digits = "0123456789";
+    const char *start = after_spaces(*at), *end = start + strspn(start, digits);
+    if (end[0] == '.' && isdigit((unsigned char)end[1]))
+        end += 1 + strspn(end + 1, digits);
+    if (end == start)
+        return false;
+    if (tolower((unsigned char)end[0]) == 'e') {
+        const char *exponent = end + 1 + (end[1] == '-' || end[1] == '+');
+        if (isdigit((unsigned char)*exponent))
+            end = exponent + strspn(exponent, digits);
+    }
+    *value = strtod(phrase_of("%.*s", (int)(end - start), start).text, NULL);
+    *at = after_spaces(end);
+    return true;
+}
+
+static xo_status scan_count(const char **at, const char *whole, int64_t most, int64_t *count)
+{
+    const char *start = after_spaces(*at);
+    double value = 0, exponent = 1;
+    if (start[0] == '0' && isdigit((unsigned char)start[1]))
+        return xo_fail(XO_BAD_INPUT,
+                       "'%s' starts with a zero; commas part the items of a list, so write 1024, "
+                       "not 1,024",
+                       whole);
+    if (!scan_decimal(at, &value) || (skip(at, "^") && !scan_decimal(at, &exponent)))
+        return xo_fail(XO_BAD_INPUT, "expected a number such as 100, 4k or 2^20 in '%s'", whole);
+    value = pow(value, exponent);
+    value *= skip(at, "k") ? 0x1p10 : skip(at, "M") ? 0x1p20 : skip(at, "G") ? 0x1p30 : 1;
+    if (!(value >= 1 && value <= (double)most))
+        return xo_fail(XO_BAD_INPUT, "'%s' is out of range: from 1 to %" PRId64, whole, most);
+    if (value != floor(value))
+        return xo_fail(XO_BAD_INPUT, "'%s' is not a whole number", whole);
+    *count = (int64_t)value;
+    return xo_ok();
+}
+
+static xo_status expect_end(const char *at, const char *whole)
+{
+    at = after_spaces(at);
+    return *at == '\0' ? xo_ok() : xo_fail(XO_BAD_INPUT, "unexpected '%s' in '%s'", at, whole);
+}
+
+xo_status parse_count(const char *text, int64_t most, int64_t *count)
+{
+    const char *at = text;
+    XO_TRY(scan_count(&at, text, most, count));
+    return expect_end(at, text);
+}
+
+static xo_status add_size(struct sizes *sizes, int64_t size)
+{
+    size_t at = sizes->count;
+    while (at > 0 && sizes->values[at - 1] > size)
+        at--;
+    if (at > 0 && sizes->values[at - 1] == size)
+        return xo_ok();
+    if (sizes->count == MOST_SIZES)
+        return xo_fail(XO_BAD_INPUT, "more than the limit of %d sizes", MOST_SIZES);
+    APPEND(sizes->values, sizes->count, size);
+    memmove(&sizes->values[at + 1], &sizes->values[at], (sizes->count - 1 - at) * sizeof size);
+    sizes->values[at] = size;
+    return xo_ok();
+}
+
+xo_status parse_sizes(const char *text, struct sizes *sizes)
+{
+    const char *at = text;
+    int64_t first = 0, last = 0, step = 0;
+    double factor = 2;
+    XO_TRY(scan_count(&at, text, LARGEST_SIZE, &first));
+    last = first;
+    if (skip(&at, "..")) {
+        XO_TRY(scan_count(&at, text, LARGEST_SIZE, &last));
+        if (skip(&at, "+"))
+            XO_TRY(scan_count(&at, text, LARGEST_SIZE, &step));
+        else if (skip(&at, "*") && !(scan_decimal(&at, &factor) && factor >= 1.001))
+            return xo_fail(XO_BAD_INPUT, "the factor in '%s' must be at least 1.001", text);
+    }
+    XO_TRY(expect_end(at, text));
+    if (last < first)
+        return xo_fail(XO_BAD_INPUT, "the range '%s' runs backwards", text);
+    for (int index = 0;; index++) {
+        const double size =
+            step > 0 ? (double)(first + index * step) : round((double)first * pow(factor, index));
+        if (size >= (double)last)
+            return add_size(sizes, last);
+        XO_TRY(add_size(sizes, (int64_t)size));
+    }
+}
+
+static xo_status scan_term(const char **at, const char *whole, struct term *term)
+{
+    *term = (struct term){1, 0};
+    const bool has_number = isdigit((unsigned char)*after_spaces(*at));
+    if (has_number)
+        XO_TRY(scan_count(at, whole, LARGEST_SIZE, &term->factor));
+    term->variable = (char)(skip(at, "N") ? 'N' : skip(at, "P") ? 'P' : 0);
+    if (!has_number && term->variable == 0)
+        return xo_fail(XO_BAD_INPUT, "expected numbers, N or P, as in 10xN, not '%s'", whole);
+    return xo_ok();
+}
+
+xo_status parse_pattern(const char *text, struct pattern *pattern)
+{
+    *pattern = (struct pattern){0};
+    const char *at = after_spaces(text);
+    if (*at == '\0')
+        return xo_ok();
+    do {
+        if (pattern->rank == XO_MAX_RANK)
+            return xo_fail(XO_BAD_INPUT, "'%s' has more than %d dimensions", text, XO_MAX_RANK);
+        XO_TRY(scan_term(&at, text, &pattern->term[pattern->rank++]));
+    } while (skip(&at, "x") || skip(&at, "×"));
+    return expect_end(at, text);
+}
+
+struct phrase pattern_text(const struct pattern *pattern)
+{
+    struct phrase text = {""};
+    for (int i = 0; i < pattern->rank; i++) {
+        const struct term term = pattern->term[i];
+        phrase_add(&text, "%s", i > 0 ? "x" : "");
+        if (term.factor != 1 || term.variable == 0)
+            phrase_add(&text, "%" PRId64, term.factor);
+        if (term.variable != 0)
+            phrase_add(&text, "%c", term.variable);
+    }
+    return text;
+}
+
+xo_status parse_seconds(const char *text, double *seconds)
+{
+    static const double NANOSECONDS[] = {1, 1e3, 1e3, 1e6, 1e9, 60e9, 3600e9};
+    const char *at = text;
+    double value = 0;
+    const bool has_number = scan_decimal(&at, &value);
+    const int unit =
+        has_number && value == 0 && *at == '\0' ? 0 : word_index("ns, us, µs, ms, s, min, h", at);
+    if (!has_number || unit < 0)
+        return xo_fail(XO_BAD_INPUT, "expected a time with its unit, such as 1ms or 30s, not '%s'",
+                       text);
+    *seconds = round(value * NANOSECONDS[unit]) / 1e9;
+    return *seconds <= 1e6 ? xo_ok() : xo_fail(XO_BAD_INPUT, "'%s' is too long a time", text);
+}
+
+xo_status parse_fraction(const char *text, double *fraction)
+{
+    const char *at = text;
+    if (scan_decimal(&at, fraction)) {
+        *fraction /= skip(&at, "%") ? 100 : 1;
+        if (*at == '\0' && *fraction < 1)
+            return xo_ok();
+    }
+    return xo_fail(XO_BAD_INPUT, "expected a share below 100%%, such as 5%% or 0.05, not '%s'",
+                   text);
+}
+
+xo_status parse_calls(const char *text, int *queue_depth)
+{
+    const char *rest = text;
+    struct phrase word;
+    text_next_item(&rest, ':', &word);
+    int is_queued = 0;
+    XO_TRY(choose_word("way to call", word.text, "sync, queued", &is_queued));
+    int64_t depth = is_queued ? DEFAULT_QUEUE_DEPTH : 0;
+    if (rest != NULL && !is_queued)
+        return xo_fail(XO_BAD_INPUT, "only queued calls have a depth, not '%s'", text);
+    if (rest != NULL)
+        XO_TRY(parse_count(rest, DEEPEST_QUEUE, &depth));
+    *queue_depth = (int)depth;
+    return xo_ok();
+}

@@ -1,0 +1,45 @@
+/* Numbers, ranges, shapes and durations as people type them. Failures are XO_BAD_INPUT, with the
+ * cause; the caller adds the place. */
+#ifndef CONFIG_GRAMMAR_H
+#define CONFIG_GRAMMAR_H
+
+#include "model/key.h"
+
+#define LARGEST_SIZE ((int64_t)1 << 40)
+enum { MOST_SIZES = 10000, DEFAULT_QUEUE_DEPTH = 100, DEEPEST_QUEUE = 10000 };
+
+/* Sorted and unique. The owner frees `values`. */
+struct sizes {
+    int64_t *values;
+    size_t count;
+};
+
+/* One dimension: a number, or a multiple of N or P. */
+struct term {
+    int64_t factor;
+    char variable; /* 'N', 'P' or 0 */
+};
+
+struct pattern {
+    int rank;
+    struct term term[XO_MAX_RANK];
+};
+
+/* "100", "4k", "2^20", "1e6": a whole number from 1 to `most`. */
+xo_status parse_count(const char *text, int64_t most, int64_t *count);
+/* Adds one item of a list: a count, "8..4096", "100..1000 +100" or "8..4k *1.5". */
+xo_status parse_sizes(const char *text, struct sizes *sizes);
+
+/* "10x4N". The empty text has rank 0. */
+xo_status parse_pattern(const char *text, struct pattern *pattern);
+struct phrase pattern_text(const struct pattern *pattern);
+
+/* "0", "250us", "1ms", "2.5s", "10min". Whole nanoseconds, so that equal spellings compare equal.
+ */
+xo_status parse_seconds(const char *text, double *seconds);
+/* "5%" or "0.05". */
+xo_status parse_fraction(const char *text, double *fraction);
+/* "sync", "queued" or "queued:10". */
+xo_status parse_calls(const char *text, int *queue_depth);
+
+#endif

@@ -1,0 +1,241 @@
+#include "config/options.h"
+
+#include "config/spelling.h"
+#include "ops/ops.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MOST_THREADS = 4096, MOST_ITERATIONS = 1000000000 };
+
+static xo_status apply_op(struct draft *draft, const char *item)
+{
+    draft->op = operation_named(item);
+    if (draft->op == NULL)
+        return unknown_word("operation", item, operation_names().text);
+    TEXT_SET(draft->key.problem.op, draft->op->name);
+    return xo_ok();
+}
+
+static xo_status apply_type(struct draft *draft, const char *item)
+{
+    return spell_type(draft->op, item, &draft->key);
+}
+
+static xo_status apply_variant(struct draft *draft, const char *item)
+{
+    return spell_variant(draft->op, item, &draft->key);
+}
+
+static xo_status apply_shape(struct draft *draft, const char *item)
+{
+    return spell_shape(draft->op, item, &draft->key);
+}
+
+static xo_status apply_batch(struct draft *draft, const char *item)
+{
+    struct pattern pattern;
+    XO_TRY(parse_pattern(item, &pattern));
+    if (pattern.rank != 1)
+        return xo_fail(XO_BAD_INPUT, "a batch is one number, N or P, not '%s'", item);
+    TEXT_SET(draft->key.batch_pattern, pattern_text(&pattern).text);
+    if (key_uses(&draft->key, 'P') && !key_uses(&draft->key, 'N'))
+        return xo_fail(XO_BAD_INPUT, "P is the second variable; use N where there is only one");
+    return xo_ok();
+}
+
+static xo_status apply_data(struct draft *draft, const char *item)
+{
+    return spell_data(draft->op, item, &draft->key);
+}
+
+static xo_status apply_calls(struct draft *draft, const char *item)
+{
+    return parse_calls(item, &draft->key.scenario.queue_depth);
+}
+
+static xo_status apply_switch(const char *what, const char *item, const char *words,
+                              bool *is_second)
+{
+    int index = 0;
+    XO_TRY(choose_word(what, item, words, &index));
+    *is_second = index % 2 == 1;
+    return xo_ok();
+}
+
+static xo_status apply_memory(struct draft *draft, const char *item)
+{
+    return apply_switch("kind of memory", item, MEMORY_WORDS, &draft->key.scenario.is_pinned);
+}
+
+static xo_status apply_cache(struct draft *draft, const char *item)
+{
+    return apply_switch("state of the cache", item, CACHE_WORDS, &draft->key.scenario.is_cold);
+}
+
+static xo_status apply_idle(struct draft *draft, const char *item)
+{
+    struct scenario *scenario = &draft->key.scenario;
+    XO_TRY(parse_seconds(item, &scenario->idle_s));
+    if (scenario->idle_s > 0 && scenario->queue_depth > 0)
+        return xo_fail(XO_BAD_INPUT, "idle calls are timed singly, so they cannot be queued");
+    return xo_ok();
+}
+
+static xo_status apply_sizes(struct draft *draft, const char *item)
+{
+    return parse_sizes(item, &draft->sizes);
+}
+
+static xo_status apply_sizes2(struct draft *draft, const char *item)
+{
+    return parse_sizes(item, &draft->sizes2);
+}
+
+/* Which names exist depends on the modules, so the session checks them. */
+static xo_status apply_backends(struct draft *draft, const char *item)
+{
+    struct phrase names = phrase_of("%s", draft->policy.backends);
+    if (strcasecmp(item, "all") != 0)
+        phrase_join(&names, ", ", item);
+    return TEXT_SET(draft->policy.backends, names.text)
+               ? xo_ok()
+               : xo_fail(XO_BAD_INPUT, "the list of backends is too long");
+}
+
+static xo_status add_thread_counts(struct policy *policy, const struct sizes *counts)
+{
+    for (size_t i = 0; i < counts->count; i++) {
+        if (counts->values[i] > MOST_THREADS || policy->thread_count == MOST_THREAD_COUNTS)
+            return xo_fail(XO_BAD_INPUT, "the limit is %d counts, of up to %d threads",
+                           MOST_THREAD_COUNTS, MOST_THREADS);
+        int at = 0;
+        while (at < policy->thread_count && policy->threads[at] != counts->values[i])
+            at++;
+        policy->threads[at] = (int)counts->values[i];
+        policy->thread_count += at == policy->thread_count;
+    }
+    return xo_ok();
+}
+
+static xo_status apply_threads(struct draft *draft, const char *item)
+{
+    if (strcasecmp(item, "auto") == 0)
+        return xo_ok();
+    struct sizes counts = {0};
+    xo_status status = parse_sizes(item, &counts);
+    if (status.code == XO_OK)
+        status = add_thread_counts(&draft->policy, &counts);
+    free(counts.values);
+    return status;
+}
+
+static xo_status apply_bit(const char *what, const char *item, const char *words, unsigned *bits)
+{
+    int index = 0;
+    XO_TRY(choose_word(what, item, words, &index));
+    *bits |= 1U << index;
+    return xo_ok();
+}
+
+static xo_status apply_launch(struct draft *draft, const char *item)
+{
+    return apply_bit("way to launch", item, LAUNCH_WORDS, &draft->policy.launches);
+}
+
+static xo_status apply_transfer(struct draft *draft, const char *item)
+{
+    return apply_bit("way to transfer", item, TRANSFER_WORDS, &draft->policy.transfers);
+}
+
+static xo_status apply_iterations(struct draft *draft, const char *item)
+{
+    if (strcasecmp(item, "auto") == 0)
+        return xo_ok();
+    return parse_count(item, MOST_ITERATIONS, &draft->policy.iterations);
+}
+
+static xo_status apply_duration(const char *item, double *seconds)
+{
+    XO_TRY(parse_seconds(item, seconds));
+    return *seconds > 0 ? xo_ok() : xo_fail(XO_BAD_INPUT, "the time must be more than 0");
+}
+
+static xo_status apply_budget(struct draft *draft, const char *item)
+{
+    return apply_duration(item, &draft->policy.budget_s);
+}
+
+static xo_status apply_refine(struct draft *draft, const char *item)
+{
+    return apply_switch("answer", item, "no, yes, false, true, off, on", &draft->policy.refines);
+}
+
+static xo_status apply_tie(struct draft *draft, const char *item)
+{
+    return parse_fraction(item, &draft->policy.tie);
+}
+
+static xo_status apply_timeout(struct draft *draft, const char *item)
+{
+    return apply_duration(item, &draft->policy.timeout_s);
+}
+
+static xo_status apply_seed(struct draft *draft, const char *item)
+{
+    errno = 0;
+    draft->policy.seed = strtoull(item, NULL, 10);
+    if (errno != 0 || item[strspn(item, "0123456789")] != '\0')
+        return xo_fail(XO_BAD_INPUT, "expected a whole number below 2^64, not '%s'", item);
+    return xo_ok();
+}
+
+const struct option OPTIONS[OPTION_COUNT] = {
+    [OPTION_OP] = {"op", MULTIPLIES, NULL, "the operation; `crossover list` names them", apply_op},
+    [OPTION_TYPE] = {"type", MULTIPLIES, "default",
+                     "f32, f64, c32 or c64; the operation's first by default", apply_type},
+    [OPTION_VARIANT] = {"variant", MULTIPLIES, "default",
+                        "the operation's variant, words joined by +: t+col", apply_variant},
+    [OPTION_SHAPE] = {"shape", MULTIPLIES, "default",
+                      "100x100, 10xN, 4NxP; every dimension N by default", apply_shape},
+    [OPTION_BATCH] = {"batch", MULTIPLIES, "1", "problems per call: a number, N or P", apply_batch},
+    [OPTION_DATA] = {"data", MULTIPLIES, "host",
+                     "host, gpu or resident, or by operand: A:resident+x:gpu", apply_data},
+    [OPTION_CALLS] = {"calls", MULTIPLIES, "sync",
+                      "sync, or queued: 100 calls and one wait; queued:10", apply_calls},
+    [OPTION_MEMORY] = {"memory", MULTIPLIES, "pageable", "your host buffers: pageable or pinned",
+                       apply_memory},
+    [OPTION_CACHE] = {"cache", MULTIPLIES, "warm", "warm, or cold: operands come from main memory",
+                      apply_cache},
+    [OPTION_IDLE] = {"idle", MULTIPLIES, "0", "an untimed sleep before each call: 1ms", apply_idle},
+    [OPTION_SIZES] = {"sizes", COLLECTS, "8..4096", "the values of N: 100, 8..4k, 100..1000 +100",
+                      apply_sizes},
+    [OPTION_SIZES2] = {"sizes2", COLLECTS, "8..4096", "the values of P", apply_sizes2},
+    [OPTION_BACKENDS] = {"backends", COLLECTS, "all", "the backends that may enter",
+                         apply_backends},
+    [OPTION_THREADS] = {"threads", COLLECTS, "auto", "CPU thread counts; auto searches them",
+                        apply_threads},
+    [OPTION_LAUNCH] = {"launch", COLLECTS, LAUNCH_WORDS, "how GPU work may be launched",
+                       apply_launch},
+    [OPTION_TRANSFER] = {"transfer", COLLECTS, TRANSFER_WORDS, "how host data may reach the GPU",
+                         apply_transfer},
+    [OPTION_ITERATIONS] = {"iterations", SINGLE, "auto",
+                           "timed calls per candidate; auto stops when it knows", apply_iterations},
+    [OPTION_BUDGET] = {"budget", SINGLE, "200ms", "sampling time after which a candidate may stop",
+                       apply_budget},
+    [OPTION_REFINE] = {"refine", SINGLE, "yes", "add sizes until each crossover is within 5%",
+                       apply_refine},
+    [OPTION_TIE] = {"tie", SINGLE, "5%", "a difference too small to be a win", apply_tie},
+    [OPTION_TIMEOUT] = {"timeout", SINGLE, "120s",
+                        "the longest that one step of a candidate may take", apply_timeout},
+    [OPTION_SEED] = {"seed", SINGLE, "1", "of the random inputs", apply_seed},
+};
+
+struct phrase option_names(void)
+{
+    struct phrase names = {""};
+    for (int id = 0; id < OPTION_COUNT; id++)
+        phrase_join(&names, ", ", OPTIONS[id].name);
+    return names;
+}

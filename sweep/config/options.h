@@ -1,0 +1,60 @@
+/* The one table of config keys. It drives the parser, the flags of `ask`, the help and the
+ * reference page. */
+#ifndef CONFIG_OPTIONS_H
+#define CONFIG_OPTIONS_H
+
+#include "config/grammar.h"
+#include "model/policy.h"
+
+/* In the order in which they are applied, so that each may rely on those before it. */
+enum option_id {
+    OPTION_OP,
+    OPTION_TYPE,
+    OPTION_VARIANT,
+    OPTION_SHAPE,
+    OPTION_BATCH,
+    OPTION_DATA,
+    OPTION_CALLS,
+    OPTION_MEMORY,
+    OPTION_CACHE,
+    OPTION_IDLE,
+    OPTION_SIZES,
+    OPTION_SIZES2,
+    OPTION_BACKENDS,
+    OPTION_THREADS,
+    OPTION_LAUNCH,
+    OPTION_TRANSFER,
+    OPTION_ITERATIONS,
+    OPTION_BUDGET,
+    OPTION_REFINE,
+    OPTION_TIE,
+    OPTION_TIMEOUT,
+    OPTION_SEED,
+    OPTION_COUNT
+};
+
+/* What a comma in the value means. */
+enum option_kind { MULTIPLIES, COLLECTS, SINGLE };
+
+/* What the options of one sweep are applied to. */
+struct draft {
+    const xo_operation *op;
+    struct race_key key;
+    struct sizes sizes, sizes2;
+    struct policy policy;
+};
+
+struct option {
+    const char *name;
+    enum option_kind kind;
+    const char *default_value; /* NULL: it must be given */
+    const char *summary;
+    xo_status (*apply)(struct draft *draft, const char *item);
+};
+
+extern const struct option OPTIONS[OPTION_COUNT];
+
+/* Comma-separated, in the table's order. */
+struct phrase option_names(void);
+
+#endif

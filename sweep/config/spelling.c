@@ -1,0 +1,182 @@
+#include "config/spelling.h"
+
+#include "config/grammar.h"
+#include "ops/ops.h"
+
+#include <strings.h>
+
+#define HOME_WORDS "host, gpu, resident"
+static const xo_place HOMES[] = {XO_IN_HOST, XO_IN_GPU, XO_RESIDENT};
+
+static bool is_default(const char *text)
+{
+    return strcasecmp(text, "default") == 0;
+}
+
+xo_status spell_type(const xo_operation *op, const char *text, struct race_key *key)
+{
+    const struct phrase offered = type_names(op);
+    int type = word_index("float, double", text);
+    if (type < 0)
+        type = word_index(TYPE_WORDS, is_default(text) ? word_at(offered.text, 0).text : text);
+    if (type < 0 && !is_default(text))
+        return unknown_word("type", text, op->types != 0 ? offered.text : TYPE_WORDS);
+    if (op->type_is_precision && xo_is_complex((xo_type)type))
+        type = type == XO_C32 ? XO_F32 : XO_F64;
+    if (op->types == 0)
+        type = XO_UNTYPED;
+    else if (type < 0 || !(op->types & (1U << type)))
+        return xo_fail(XO_BAD_INPUT, "%s has no type %s; choose from %s", op->name, text,
+                       offered.text);
+    key->problem.type = (xo_type)type;
+    return xo_ok();
+}
+
+/* The word of one group that `text` asks for, or the group's default. */
+static xo_status choose_in_group(const char *group, const char *text, struct phrase *choice)
+{
+    struct phrase word, typed;
+    bool is_asked = false;
+    for (int index = 0; text_next_item(&group, '|', &word); index++) {
+        if (index == 0)
+            *choice = word;
+        for (const char *rest = text; text_next_item(&rest, '+', &typed);) {
+            if (strcasecmp(typed.text, word.text) != 0)
+                continue;
+            if (is_asked)
+                return xo_fail(XO_BAD_INPUT,
+                               "'%s' and '%s' exclude each other; a comma between them runs both",
+                               choice->text, word.text);
+            is_asked = true;
+            *choice = word;
+        }
+    }
+    return xo_ok();
+}
+
+xo_status spell_variant(const xo_operation *op, const char *text, struct race_key *key)
+{
+    const struct phrase offered = variant_names(op);
+    struct phrase word = {""}, variant = {""};
+    if (offered.text[0] == '\0' && !is_default(text))
+        return xo_fail(XO_BAD_INPUT, "%s has no variants", op->name);
+    for (const char *rest = text; !is_default(text) && text_next_item(&rest, '+', &word);)
+        if (word_index(offered.text, word.text) < 0)
+            return unknown_word(phrase_of("variant of %s,", op->name).text, word.text,
+                                offered.text);
+    for (int group = 0; group < XO_MAX_CHOICES && op->variants[group] != NULL; group++) {
+        XO_TRY(choose_in_group(op->variants[group], text, &word));
+        phrase_join(&variant, "+", word.text);
+    }
+    TEXT_SET(key->problem.variant, variant.text);
+    return xo_ok();
+}
+
+xo_status spell_shape(const xo_operation *op, const char *text, struct race_key *key)
+{
+    struct pattern pattern = {op->min_rank, {{1, 'N'}}};
+    if (!is_default(text))
+        XO_TRY(parse_pattern(text, &pattern));
+    /* One length stands for all: "gemv 100" is 100x100. */
+    if (is_default(text) || (pattern.rank == 1 && op->min_rank > 1))
+        for (pattern.rank = 0; pattern.rank < op->min_rank; pattern.rank++)
+            pattern.term[pattern.rank] = pattern.term[0];
+    if (pattern.rank < op->min_rank || pattern.rank > op->max_rank)
+        return xo_fail(XO_BAD_INPUT, "'%s' has %d dimensions, but %s is %s", text, pattern.rank,
+                       op->name, op->summary);
+    TEXT_SET(key->shape_pattern, pattern_text(&pattern).text);
+    return xo_ok();
+}
+
+/* Sets an index into HOMES for each operand. */
+static xo_status parse_data(const xo_operation *op, const char *text, int home[XO_MAX_OPERANDS])
+{
+    int everywhere = 0;
+    if (strchr(text, ':') == NULL)
+        XO_TRY(choose_word("place for data", text, HOME_WORDS, &everywhere));
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        home[i] = everywhere;
+    unsigned named = 0;
+    struct phrase item, name, place;
+    for (const char *rest = strchr(text, ':') ? text : NULL; text_next_item(&rest, '+', &item);) {
+        const char *part = item.text;
+        int operand = 0;
+        text_next_item(&part, ':', &name);
+        if (!text_next_item(&part, '\0', &place))
+            return xo_fail(XO_BAD_INPUT, "expected OPERAND:PLACE, not '%s'", item.text);
+        if (op->operands[0] == NULL)
+            return xo_fail(XO_BAD_INPUT, "%s has no operands", op->name);
+        XO_TRY(choose_word(phrase_of("operand of %s,", op->name).text, name.text,
+                           operand_names(op).text, &operand));
+        XO_TRY(choose_word("place for data", place.text, HOME_WORDS, &home[operand]));
+        if (named & (1U << operand))
+            return xo_fail(XO_BAD_INPUT, "'%s' places %s twice", text, name.text);
+        named |= 1U << operand;
+    }
+    return xo_ok();
+}
+
+xo_status spell_data(const xo_operation *op, const char *text, struct race_key *key)
+{
+    int home[XO_MAX_OPERANDS];
+    XO_TRY(parse_data(op, text, home));
+    struct phrase data = {""};
+    bool is_uniform = true;
+    for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL; i++) {
+        is_uniform = is_uniform && home[i] == home[0];
+        if (HOMES[home[i]] != XO_IN_HOST)
+            phrase_join(
+                &data, "+",
+                phrase_of("%s:%s", op->operands[i], word_at(HOME_WORDS, home[i]).text).text);
+    }
+    /* The overhead operations place their own operands. */
+    if (is_uniform || op->has_no_verdict)
+        data = word_at(HOME_WORDS, op->has_no_verdict ? 0 : home[0]);
+    TEXT_SET(key->scenario.data, data.text);
+    return xo_ok();
+}
+
+void operand_homes(const xo_operation *op, const struct race_key *key, const xo_work *work,
+                   xo_place home[XO_MAX_OPERANDS])
+{
+    int index[XO_MAX_OPERANDS] = {0};
+    const bool is_known = parse_data(op, key->scenario.data, index).code == XO_OK;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        home[i] = work->operand[i].has_fixed_home ? work->operand[i].fixed_home
+                                                  : HOMES[is_known ? index[i] : 0];
+}
+
+bool key_uses(const struct race_key *key, char variable)
+{
+    return strchr(key->shape_pattern, variable) || strchr(key->batch_pattern, variable);
+}
+
+static xo_status evaluate(const struct race_key *key, struct term term, int64_t *value)
+{
+    const int64_t size = term.variable == 'N' ? key->size : term.variable == 'P' ? key->size2 : 1;
+    if (size > LARGEST_SIZE / term.factor)
+        return xo_fail(XO_BAD_INPUT, "a dimension is over the limit of 2^40");
+    *value = term.factor * size;
+    return xo_ok();
+}
+
+xo_status key_resize(struct race_key *key, int64_t size, int64_t size2)
+{
+    const xo_operation *op = operation_named(key->problem.op);
+    struct pattern shape, batch;
+    XO_TRY(parse_pattern(key->shape_pattern, &shape));
+    XO_TRY(parse_pattern(key->batch_pattern, &batch));
+    if (op == NULL || batch.rank != 1)
+        return xo_fail(XO_BAD_INPUT, "the size of this %s cannot be changed", key->problem.op);
+    key->size = size;
+    key->size2 = size2;
+    key->problem.rank = shape.rank;
+    for (int i = 0; i < XO_MAX_RANK; i++)
+        XO_TRY(evaluate(key, i < shape.rank ? shape.term[i] : (struct term){1, 0},
+                        &key->problem.dim[i]));
+    XO_TRY(evaluate(key, batch.term[0], &key->problem.batch));
+    xo_work work;
+    XO_TRY(describe_work(op, &key->problem, &work));
+    TEXT_SET(key->size_class, op->size_class != NULL ? op->size_class(&key->problem) : "");
+    return xo_ok();
+}

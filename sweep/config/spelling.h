@@ -1,0 +1,22 @@
+/* The parts of a race's key that depend on its operation, from what was typed to their canonical
+ * spelling. Failures are XO_BAD_INPUT. */
+#ifndef CONFIG_SPELLING_H
+#define CONFIG_SPELLING_H
+
+#include "model/key.h"
+
+/* Each takes "default" too. */
+xo_status spell_type(const xo_operation *op, const char *text, struct race_key *key);
+xo_status spell_variant(const xo_operation *op, const char *text, struct race_key *key);
+xo_status spell_shape(const xo_operation *op, const char *text, struct race_key *key);
+xo_status spell_data(const xo_operation *op, const char *text, struct race_key *key);
+
+/* Where the key's scenario has each operand. */
+void operand_homes(const xo_operation *op, const struct race_key *key, const xo_work *work,
+                   xo_place home[XO_MAX_OPERANDS]);
+
+bool key_uses(const struct race_key *key, char variable);
+/* Sets N and P, and the dimensions, batch and size class that follow from them. */
+xo_status key_resize(struct race_key *key, int64_t size, int64_t size2);
+
+#endif
