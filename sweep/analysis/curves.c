@@ -1,0 +1,121 @@
+#include "analysis/curves.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* A curve, and the earliest race of its map, whose place in the record gives the order. */
+struct placed_curve {
+    struct curve curve;
+    const struct race *earliest;
+};
+
+static int by_key_then_attempt(const void *a, const void *b)
+{
+    const struct race *left = *(const struct race *const *)a;
+    const struct race *right = *(const struct race *const *)b;
+    const int order = compare_races(&left->key, &right->key);
+    return order != 0 ? order : left->attempt - right->attempt;
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const struct placed_curve *left = a, *right = b;
+    if (left->earliest != right->earliest)
+        return left->earliest < right->earliest ? -1 : 1;
+    return left->curve.races < right->curve.races ? -1 : 1;
+}
+
+/* Splits one map's sorted attempts into curves, moving the last attempts to the front. */
+static void add_map(struct curves *curves, struct placed_curve *placed, size_t begin, size_t end)
+{
+    const struct race **races = curves->all_races;
+    const struct race *earliest = races[begin];
+    for (size_t i = begin; i < end; i++)
+        earliest = races[i] < earliest ? races[i] : earliest;
+    const struct race *previous = NULL;
+    for (size_t i = begin; i < end; i++) {
+        if (i + 1 < end && compare_races(&races[i]->key, &races[i + 1]->key) == 0)
+            continue;
+        if (previous == NULL || compare_curves(&previous->key, &races[i]->key) != 0)
+            placed[curves->count++] =
+                (struct placed_curve){{&races[curves->race_count], 0}, earliest};
+        previous = races[curves->race_count++] = races[i];
+        placed[curves->count - 1].curve.race_count++;
+    }
+}
+
+struct curves curves_of(const struct record *record)
+{
+    const size_t total = record->race_count;
+    const struct race **races = allocate_zeroed(total, sizeof(const struct race *));
+    for (size_t i = 0; i < total; i++)
+        races[i] = &record->races[i];
+    qsort(races, total, sizeof(const struct race *), by_key_then_attempt);
+
+    struct curves curves = {.all_races = races};
+    struct placed_curve *placed = allocate_zeroed(total, sizeof *placed);
+    for (size_t begin = 0, end = 0; begin < total; begin = end) {
+        end = begin + 1;
+        while (end < total && compare_maps(&races[begin]->key, &races[end]->key) == 0)
+            end++;
+        add_map(&curves, placed, begin, end);
+    }
+    qsort(placed, curves.count, sizeof *placed, by_place);
+    curves.items = allocate_zeroed(curves.count, sizeof *curves.items);
+    for (size_t i = 0; i < curves.count; i++)
+        curves.items[i] = placed[i].curve;
+    free(placed);
+    return curves;
+}
+
+void curves_release(struct curves *curves)
+{
+    free(curves->items);
+    free(curves->all_races);
+    *curves = (struct curves){0};
+}
+
+static void add_name(struct backend_names *names, const char *name)
+{
+    size_t at = 0;
+    while (at < names->count && strcmp(names->name[at], name) < 0)
+        at++;
+    if (names->count == MOST_BACKENDS || (at < names->count && strcmp(names->name[at], name) == 0))
+        return;
+    for (size_t i = names->count++; i > at; i--)
+        names->name[i] = names->name[i - 1];
+    names->name[at] = name;
+}
+
+struct backend_names curve_backends(const struct curve *curve, xo_side side)
+{
+    struct backend_names names = {0};
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct race *race = curve->races[i];
+        for (size_t j = 0; j < race->row_count; j++)
+            if (race->rows[j].side == side && race->rows[j].status == XO_OK)
+                add_name(&names, race->rows[j].backend);
+    }
+    return names;
+}
+
+struct backend_names curve_rivals(const struct curve *curve)
+{
+    struct backend_names names = curve_backends(curve, XO_GPU);
+    names.name[names.count++] = BEST_BACKEND;
+    return names;
+}
+
+bool curve_next_range(const struct curve *curve, const char *backend, size_t *next,
+                      struct range *range)
+{
+    if (*next >= curve->race_count)
+        return false;
+    const struct race *first = curve->races[(*next)++];
+    *range = (struct range){first->key.size, first->key.size, race_verdict(first, backend).winner};
+    while (*next < curve->race_count &&
+           race_verdict(curve->races[*next], backend).winner == range->winner)
+        range->size_to = curve->races[(*next)++]->key.size;
+    return true;
+}

@@ -1,0 +1,51 @@
+/* The record as readers see it: the last attempt at each race, in curves of rising size, and the
+ * ranges of sizes that each side wins. All of it points into the record, which must stay as it is.
+ */
+#ifndef ANALYSIS_CURVES_H
+#define ANALYSIS_CURVES_H
+
+#include "analysis/verdict.h"
+
+enum { MOST_BACKENDS = 32 };
+
+struct curve {
+    const struct race **races; /* at least one */
+    size_t race_count;
+};
+
+/* In the order of measuring, but with the curves of one map together, by rising P. */
+struct curves {
+    struct curve *items;
+    size_t count;
+    const struct race **all_races;
+    size_t race_count;
+};
+
+struct backend_names {
+    const char *name[MOST_BACKENDS + 1];
+    size_t count;
+};
+
+struct range {
+    int64_t size_from, size_to; /* both measured */
+    enum winner winner;
+};
+
+struct curves curves_of(const struct record *record);
+void curves_release(struct curves *curves);
+
+static inline const struct race_key *curve_key(const struct curve *curve)
+{
+    return &curve->races[0]->key;
+}
+
+/* The backends of one side that have a time anywhere on the curve, in alphabetical order. */
+struct backend_names curve_backends(const struct curve *curve, xo_side side);
+/* The names that get a verdict: the GPU backends, then BEST_BACKEND. */
+struct backend_names curve_rivals(const struct curve *curve);
+
+/* Steps through one rival's ranges. `*next` starts at 0. */
+bool curve_next_range(const struct curve *curve, const char *backend, size_t *next,
+                      struct range *range);
+
+#endif

@@ -1,0 +1,64 @@
+#include "analysis/verdict.h"
+
+#include "analysis/statistics.h"
+
+#include <math.h>
+
+/* A result that is no win is a tie only if its interval ends within this factor of the tie band.
+ * Otherwise a difference that matters may be hiding in the noise. */
+static const double TIE_MARGIN = 1.10;
+
+static const struct measurement *faster(const struct measurement *a, const struct measurement *b)
+{
+    return a == NULL || b->time_s.value < a->time_s.value ? b : a;
+}
+
+const struct measurement *race_leader(const struct race *race, xo_side side, const char *backend)
+{
+    const bool takes_any = strcmp(backend, BEST_BACKEND) == 0;
+    const struct measurement *fastest = NULL, *chosen = NULL;
+    for (size_t i = 0; i < race->row_count; i++) {
+        const struct measurement *row = &race->rows[i];
+        if (row->status != XO_OK || row->side != side)
+            continue;
+        if (!takes_any && strcmp(row->backend, backend) != 0)
+            continue;
+        fastest = faster(fastest, row);
+        if (row->is_chosen)
+            chosen = faster(chosen, row);
+    }
+    /* The least of several noisy times is biased low, so an earlier attempt's choice stands until
+     * another candidate is clearly ahead of it. */
+    return chosen != NULL && chosen->time_s.value <= fastest->time_s.high ? chosen : fastest;
+}
+
+const struct measurement *leader_beside(const struct race *race, const struct measurement *row)
+{
+    return race_leader(race, row->side, row->side == XO_CPU ? BEST_BACKEND : row->backend);
+}
+
+enum winner winner_of(struct estimate speedup, double tie)
+{
+    const double band = 1 + tie;
+    if (speedup.low > band)
+        return WINNER_GPU;
+    if (speedup.high < 1 / band)
+        return WINNER_CPU;
+    const double reach = band * TIE_MARGIN;
+    return speedup.high <= reach && speedup.low >= 1 / reach ? WINNER_TIE : WINNER_UNSURE;
+}
+
+struct verdict race_verdict(const struct race *race, const char *backend)
+{
+    struct verdict verdict = {
+        .cpu = race_leader(race, XO_CPU, BEST_BACKEND),
+        .gpu = race_leader(race, XO_GPU, backend),
+        .speedup = {NAN, NAN, NAN},
+        .winner = WINNER_UNMEASURED,
+    };
+    if (verdict.cpu != NULL && verdict.gpu != NULL) {
+        verdict.speedup = ratio_of(verdict.cpu->time_s, verdict.gpu->time_s);
+        verdict.winner = winner_of(verdict.speedup, race->tie);
+    }
+    return verdict;
+}

@@ -1,0 +1,262 @@
+#include "report/wording.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "config/spelling.h"
+#include "ops/ops.h"
+
+#include <inttypes.h>
+
+struct rewording {
+    const char *word, *reading;
+};
+
+static const struct rewording TITLES[] = {
+    {"openblas", "OpenBLAS"}, {"fftw", "FFTW"},         {"cublas", "cuBLAS"},
+    {"cufft", "cuFFT"},       {"cuda", "CUDA runtime"}, {BEST_BACKEND, "the GPU"},
+};
+
+/* The plain choice goes without saying. */
+static const struct rewording SETTINGS[] = {
+    {"launch=stream", ""},         {"launch=graph", "graph"}, {"transfer=copy", ""},
+    {"transfer=mapped", "mapped"}, {"threads=1", "1 thread"},
+};
+
+static const struct rewording VARIANTS[] = {
+    {"n", ""}, {"t", "transposed"}, {"col", "column-major"}, {"device", "within the GPU"}};
+
+static const struct rewording CLASSES[] = {
+    {"power-of-two", "powers of two"},
+    {"smooth", "smooth sizes"},
+    {"large-prime", "sizes with a prime factor above 7"},
+};
+
+static const struct rewording PLACES[] = {
+    {"host", "data on the host"},
+    {"gpu", "data on the GPU"},
+    {"resident", "all data resident"},
+    {"A:resident", "matrix resident"},
+};
+
+static const char *reworded(const struct rewording *table, size_t count, const char *word)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(table[i].word, word) == 0)
+            return table[i].reading;
+    return word;
+}
+
+#define REWORDED(table, word) reworded(table, COUNT_OF(table), word)
+
+const char *backend_title(const char *backend)
+{
+    return REWORDED(TITLES, backend);
+}
+
+struct phrase setting_words(const struct measurement *row)
+{
+    struct phrase words = {""}, item;
+    for (const char *rest = row->setting; text_next_item(&rest, ' ', &item);) {
+        const char *reading = REWORDED(SETTINGS, item.text), *value = strchr(reading, '=');
+        const bool is_threads = strncmp(reading, "threads=", 8) == 0;
+        phrase_join(
+            &words, ", ",
+            phrase_of("%s%s", value ? value + 1 : reading, is_threads ? " threads" : "").text);
+    }
+    return words;
+}
+
+struct phrase candidate_words(const struct measurement *row)
+{
+    struct phrase words = phrase_of("%s", backend_title(row->backend));
+    phrase_join(&words, ", ", setting_words(row).text);
+    return words;
+}
+
+static struct phrase kind_words(const xo_problem *problem, const char *shape, const char *batch)
+{
+    struct phrase words = phrase_of("%s", problem->op), item;
+    if (problem->type != XO_UNTYPED)
+        phrase_add(&words, " %s", word_at(TYPE_WORDS, (int)problem->type).text);
+    const char *separator = " ";
+    for (const char *rest = shape; text_next_item(&rest, 'x', &item); separator = "×")
+        phrase_join(&words, separator, item.text);
+    for (const char *rest = problem->variant; text_next_item(&rest, '+', &item);)
+        phrase_join(&words, " ", REWORDED(VARIANTS, item.text));
+    if (strcmp(batch, "1") != 0)
+        phrase_add(&words, ", batch %s", batch);
+    return words;
+}
+
+struct phrase problem_words(const struct race_key *key)
+{
+    return kind_words(&key->problem, shape_text(&key->problem).text,
+                      phrase_of("%" PRId64, key->problem.batch).text);
+}
+
+struct phrase map_words(const struct race_key *key)
+{
+    return kind_words(&key->problem, key->shape_pattern, key->batch_pattern);
+}
+
+struct phrase curve_words(const struct race_key *key)
+{
+    struct phrase words = map_words(key);
+    if (key->size2 != 0)
+        phrase_add(&words, ", P = %" PRId64, key->size2);
+    if (strchr(key->shape_pattern, 'N') != NULL)
+        phrase_join(&words, ", ", REWORDED(CLASSES, key->size_class));
+    return words;
+}
+
+static struct phrase data_words(const char *data)
+{
+    if (REWORDED(PLACES, data) != data)
+        return phrase_of("%s", REWORDED(PLACES, data));
+    struct phrase words = {""}, item;
+    while (text_next_item(&data, '+', &item)) {
+        const int name_length = (int)strcspn(item.text, ":");
+        const char *place = strstr(item.text, ":gpu") ? "on the GPU" : "resident";
+        phrase_join(&words, ", ", phrase_of("%.*s %s", name_length, item.text, place).text);
+    }
+    return words;
+}
+
+struct phrase scenario_words(const struct race_key *key)
+{
+    const struct scenario *scenario = &key->scenario;
+    struct phrase words = {""};
+    if (operation_has_verdict(key->problem.op))
+        words = data_words(scenario->data);
+    if (scenario->is_pinned)
+        phrase_join(&words, ", ", "pinned");
+    if (scenario->queue_depth > 0)
+        phrase_join(&words, ", ", phrase_of("%d calls queued", scenario->queue_depth).text);
+    if (scenario->is_cold)
+        phrase_join(&words, ", ", "cold cache");
+    if (scenario->idle_s > 0)
+        phrase_join(&words, ", ", phrase_of("%s idle", idle_text(scenario).text).text);
+    return words;
+}
+
+static struct phrase extent_words(const struct range *range, bool is_first, bool is_last)
+{
+    const int64_t from = range->size_from, to = range->size_to;
+    if (from == 0)
+        return phrase_of("%s", "");
+    if (is_first && is_last && from != to)
+        return phrase_of(" at every size from %" PRId64 " to %" PRId64, from, to);
+    if (is_decisive(range->winner) && is_first != is_last)
+        return is_first ? phrase_of(" up to %" PRId64, to) : phrase_of(" from %" PRId64, from);
+    if (from == to)
+        return phrase_of(" at %" PRId64, from);
+    return phrase_of(" from %" PRId64 " to %" PRId64, from, to);
+}
+
+struct phrase ranges_words(const struct curve *curve, const char *backend)
+{
+    const char *const subjects[] = {"the CPU", backend_title(backend), "they tie",
+                                    "too noisy to tell", "no verdict"};
+    struct phrase words = {""};
+    struct range range;
+    bool has_verb = false, names_rival = false;
+    for (size_t next = 0; curve_next_range(curve, backend, &next, &range);) {
+        const bool is_first = words.text[0] == '\0', is_win = is_decisive(range.winner);
+        phrase_join(&words, ", ", subjects[range.winner]);
+        phrase_add(&words, "%s%s", is_win && !has_verb ? " wins" : "",
+                   extent_words(&range, is_first, next == curve->race_count).text);
+        has_verb = is_win;
+        names_rival = names_rival || range.winner == WINNER_GPU;
+    }
+    if (!names_rival)
+        phrase_add(&words, " (against %s)", backend_title(backend));
+    return words;
+}
+
+static struct phrase factor_words(const char *faster, const char *slower, struct estimate ratio)
+{
+    return phrase_of("%s is %s× faster than %s (%s to %s)", faster,
+                     readable_number(ratio.value).text, slower, readable_number(ratio.low).text,
+                     readable_number(ratio.high).text);
+}
+
+struct phrase verdict_words(const struct verdict *verdict, double tie)
+{
+    if (verdict->winner == WINNER_UNMEASURED)
+        return phrase_of("the %s has no time", verdict->cpu == NULL ? "CPU" : "GPU");
+    const char *cpu = backend_title(verdict->cpu->backend);
+    const char *gpu = backend_title(verdict->gpu->backend);
+    const struct estimate ratio = verdict->speedup;
+    if (verdict->winner == WINNER_GPU)
+        return factor_words(gpu, cpu, ratio);
+    if (verdict->winner == WINNER_CPU)
+        return factor_words(cpu, gpu,
+                            (struct estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low});
+    return phrase_of("%s runs at %s× the speed of %s (%s to %s), and a win must clear %g%%", gpu,
+                     readable_number(ratio.value).text, cpu, readable_number(ratio.low).text,
+                     readable_number(ratio.high).text, 100 * tie);
+}
+
+/* "moving A and x to the GPU and y back": the transfers of the side that `home` is not on. */
+static struct phrase transfer_words(const struct race_key *key, xo_place home, const char *side)
+{
+    const xo_operation *op = operation_named(key->problem.op);
+    struct phrase words = {""}, inputs = {""}, outputs = {""};
+    xo_work work;
+    xo_place homes[XO_MAX_OPERANDS];
+    if (op == NULL || describe_work(op, &key->problem, &work).code != XO_OK)
+        return phrase_of("any transfers");
+    operand_homes(op, key, &work, homes);
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        if (homes[i] == home && (work.operand[i].use & XO_READ))
+            phrase_join(&inputs, ", ", op->operands[i]);
+        if (homes[i] == home && (work.operand[i].use & XO_WRITTEN))
+            phrase_join(&outputs, ", ", op->operands[i]);
+    }
+    if (inputs.text[0] != '\0')
+        phrase_add(&words, "moving %s to the %s", inputs.text, side);
+    if (outputs.text[0] != '\0')
+        phrase_add(&words, "%s %s back", inputs.text[0] != '\0' ? " and" : "moving", outputs.text);
+    if (words.text[0] != '\0')
+        phrase_add(&words, " (%s host memory)",
+                   word_at(MEMORY_WORDS, key->scenario.is_pinned).text);
+    return words;
+}
+
+struct phrase includes_words(const struct race_key *key)
+{
+    const struct scenario *scenario = &key->scenario;
+    const struct phrase wait =
+        scenario->queue_depth > 0
+            ? phrase_of("its share of one wait per %d calls", scenario->queue_depth)
+            : phrase_of("the wait for the result");
+    if (!operation_has_verdict(key->problem.op))
+        return phrase_of("A time includes the launch and %s.", wait.text);
+    struct phrase gpu = transfer_words(key, XO_IN_HOST, "GPU");
+    const struct phrase cpu = transfer_words(key, XO_IN_GPU, "host");
+    const bool has_transfers = gpu.text[0] != '\0';
+    phrase_join(&gpu, ", ", "the launch");
+    struct phrase words = phrase_of("A GPU time includes %s and %s%s.", gpu.text, wait.text,
+                                    has_transfers ? "" : ", but no transfer");
+    if (cpu.text[0] != '\0')
+        phrase_add(&words, " A CPU time includes %s.", cpu.text);
+    if (scenario->idle_s > 0)
+        phrase_add(&words, " Both include waking up, but not the sleep.");
+    phrase_add(&words, " Set-up%s is left out.",
+               strstr(scenario->data, "resident") ? ", with the one upload of resident data," : "");
+    return words;
+}
+
+struct phrase cpu_words(const struct machine *machine)
+{
+    return phrase_of("%s, %d CPU%s", machine->cpu, machine->cpu_count,
+                     machine->cpu_count == 1 ? "" : "s");
+}
+
+struct phrase gpu_words(const struct machine *machine)
+{
+    if (machine->gpu[0] == '\0')
+        return phrase_of("no GPU");
+    return phrase_of("%s%s", machine->gpu,
+                     machine->is_gpu_recorded ? ", recorded on another machine" : "");
+}

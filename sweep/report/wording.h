@@ -1,0 +1,35 @@
+/* The words that tables, charts and answers share, so that all say a thing the same way. */
+#ifndef REPORT_WORDING_H
+#define REPORT_WORDING_H
+
+#include "analysis/curves.h"
+#include "model/machine.h"
+
+/* "cuBLAS" for "cublas". A name that is not known stays as it is. */
+const char *backend_title(const char *backend);
+/* "OpenBLAS, 4 threads"; "cuBLAS, graph, mapped". */
+struct phrase candidate_words(const struct measurement *row);
+/* The part of that after the backend: empty for the plain way. */
+struct phrase setting_words(const struct measurement *row);
+
+/* "gemv f32 100×100, transposed". */
+struct phrase problem_words(const struct race_key *key);
+/* "gemv f32 N×N": what the curves of one map share. */
+struct phrase map_words(const struct race_key *key);
+/* The same, with the curve's P and size class. */
+struct phrase curve_words(const struct race_key *key);
+/* "matrix resident, pinned". Empty for an operation whose scenario says nothing. */
+struct phrase scenario_words(const struct race_key *key);
+
+/* "the CPU wins up to 1024, cuBLAS from 2048". */
+struct phrase ranges_words(const struct curve *curve, const char *backend);
+/* "cuBLAS is 1.80× faster than OpenBLAS (1.70 to 1.90)". */
+struct phrase verdict_words(const struct verdict *verdict, double tie);
+/* What each side's time includes, in a sentence or two. */
+struct phrase includes_words(const struct race_key *key);
+
+/* "Intel Xeon 8480C, 16 CPUs"; "NVIDIA H100, recorded on another machine", or "no GPU". */
+struct phrase cpu_words(const struct machine *machine);
+struct phrase gpu_words(const struct machine *machine);
+
+#endif
