@@ -21,6 +21,7 @@ if(CROSSOVER_TESTS)
 endif()
 
 add_subdirectory(sweep)
+add_subdirectory(plots)
 
 file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
 foreach(backend_list IN LISTS backend_lists)

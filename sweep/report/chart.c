@@ -1,0 +1,81 @@
+#include "report/chart.h"
+
+#include "report/chart_text.h"
+#include "report/wording.h"
+
+#include <math.h>
+
+/* The title is 16 px and bold, and so as wide as plain text of 18.5. */
+static const double TITLE_FONT_PX = 18.5, HEADING_WIDTH_PX = PLOT_WIDTH_PX + 190;
+static const double KEY_SAMPLE_PX = 72;
+
+void chart_set_text(const struct chart *chart, const char *variable, const char *text)
+{
+    fprintf(chart->script, "%s = ", variable);
+    write_quoted(chart->script, text);
+    fputc('\n', chart->script);
+}
+
+void chart_make_room(struct chart *chart, double right_px)
+{
+    chart->right_px = fmax(chart->right_px, right_px);
+}
+
+double key_px(const char *legend)
+{
+    return KEY_SAMPLE_PX + text_px(legend, LABEL_FONT_PX);
+}
+
+struct phrase chart_signature(const char *name)
+{
+    return phrase_of("# Written by crossover. To draw it, in this folder: gnuplot %s.gp\n", name);
+}
+
+static void write_heading(const struct chart *chart, const char *role, double font_px,
+                          const char *text)
+{
+    struct phrase line;
+    while (text_next_line(&text, font_px, HEADING_WIDTH_PX, &line)) {
+        fprintf(chart->script, "call \"heading.gp\" \"%s\" ", role);
+        write_quoted(chart->script, line.text);
+        fputc('\n', chart->script);
+    }
+}
+
+static void write_subtitle(const struct chart *chart, const struct race_key *key)
+{
+    const struct machine *machine = chart->machine;
+    const struct phrase parts[] = {
+        scenario_words(key),
+        phrase_of("CPU: %s", cpu_words(machine).text),
+        phrase_of("%s%s", machine->gpu[0] != '\0' ? "GPU: " : "", gpu_words(machine).text),
+    };
+    struct phrase line = {""};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        struct phrase longer = line;
+        phrase_join(&longer, " · ", parts[i].text);
+        const bool fits = text_px(longer.text, LABEL_FONT_PX) <= HEADING_WIDTH_PX;
+        if (!fits)
+            write_heading(chart, "subtitle", LABEL_FONT_PX, line.text);
+        line = fits ? longer : parts[i];
+    }
+    write_heading(chart, "subtitle", LABEL_FONT_PX, line.text);
+}
+
+void chart_begin(const struct chart *chart, const char *name)
+{
+    const struct race_key *key = curve_key(chart->curves);
+    const struct phrase subject = key->size2 != 0 ? map_words(key) : curve_words(key);
+    fprintf(chart->script, "%sload \"style.gp\"\n", chart_signature(name).text);
+    chart_set_text(chart, "name", name);
+    write_heading(chart, "title", TITLE_FONT_PX,
+                  phrase_of("%s: %s", key->sweep, subject.text).text);
+    write_subtitle(chart, key);
+}
+
+void chart_end(const struct chart *chart, const char *kind)
+{
+    fprintf(chart->script, "if (right < %.0f) { right = %.0f }\n", chart->right_px,
+            chart->right_px);
+    fprintf(chart->script, "kind = \"%s\"\nload \"draw.gp\"\n", kind);
+}

@@ -1,0 +1,82 @@
+/* Where one GPU backend's time goes, against size. */
+#include "report/chart_axis.h"
+
+#include "report/wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define VENDOR_BACKENDS "cublas, cufft"
+
+static double phases_total_s(const struct measurement *row)
+{
+    double total_s = 0;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        total_s += row->phase_s[phase];
+    return total_s;
+}
+
+/* Not always the leader: that may be another setting, chosen by an earlier attempt. */
+static const struct measurement *row_with_phases(const struct race *race, const char *backend)
+{
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (row->status == XO_OK && strcmp(row->backend, backend) == 0 &&
+            is_plottable(phases_total_s(row)))
+            return row;
+    return NULL;
+}
+
+static bool has_phases(const struct curve *curve, const char *backend)
+{
+    for (size_t i = 0; i < curve->race_count; i++)
+        if (row_with_phases(curve->races[i], backend) != NULL)
+            return true;
+    return false;
+}
+
+static const char *backend_to_show(const struct curve *curve)
+{
+    const struct backend_names names = curve_backends(curve, XO_GPU);
+    const char *shown = NULL;
+    for (size_t i = 0; i < names.count; i++)
+        if ((shown == NULL || word_index(VENDOR_BACKENDS, names.name[i]) >= 0) &&
+            has_phases(curve, names.name[i]))
+            shown = names.name[i];
+    return shown;
+}
+
+bool chart_phases(struct chart *chart)
+{
+    const struct curve *curve = chart->curves;
+    const char *backend = backend_to_show(curve);
+    if (backend == NULL)
+        return false;
+    struct axis sizes = {0}, totals = {0};
+    bool follows_point = false;
+    fputs("# size\tfrom\tto\ttotal_s\tupload_s\tlaunch_s\tcompute_s\tdownload_s\n", chart->data);
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct axis cell = race_cell(curve, i);
+        axis_include(&sizes, cell.low);
+        axis_include(&sizes, cell.high);
+        const struct measurement *row = row_with_phases(curve->races[i], backend);
+        if (row != NULL) {
+            axis_include(&totals, phases_total_s(row));
+            fprintf(chart->data, "%" PRId64 "\t%.9g\t%.9g\t%.6g", curve->races[i]->key.size,
+                    cell.low, cell.high, phases_total_s(row));
+            for (int phase = 0; phase < PHASE_COUNT; phase++)
+                fprintf(chart->data, "\t%.6g", row->phase_s[phase]);
+        }
+        if (row != NULL || follows_point)
+            fputc('\n', chart->data);
+        follows_point = row != NULL;
+    }
+    chart_set_text(chart, "x_title", size_title(curve_key(curve), 'N').text);
+    write_size_axis(chart, "x", sizes, 12);
+    write_value_axis(chart, "y", axis_padded(axis_at_least(totals, 5), 0.12, 0.12), UNIT_SECONDS,
+                     5);
+    chart_set_text(chart, "backend", backend);
+    chart_set_text(chart, "legend", backend_title(backend));
+    chart_make_room(chart, key_px(backend_title(backend)));
+    chart_make_room(chart, key_px("launch and wait"));
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Text on its way into a chart. It may come from a config or from someone else's run folder. */
+#ifndef REPORT_CHART_TEXT_H
+#define REPORT_CHART_TEXT_H
+
+#include "model/key.h"
+
+/* Writes a gnuplot string that reads as `text` and can do nothing else. */
+void write_quoted(FILE *out, const char *text);
+
+/* A generous guess for DejaVu Sans, which is wider than the fonts that stand in for it. */
+double text_px(const char *text, double font_px);
+/* Takes the next line off `*rest`, breaking between words where it can. False at the end. */
+bool text_next_line(const char **rest, double font_px, double width_px, struct phrase *line);
+
+/* What the file names of one curve's charts start with, or those of a map if the key has a P.
+ * Letters, digits, '-' and '_' only, and a function of the key alone. */
+struct phrase chart_stem(const struct race_key *key);
+
+#endif

@@ -1,0 +1,14 @@
+/* Who wins where along a curve: the shaded ranges, and the flags that mark the crossovers. */
+#ifndef REPORT_CHART_WINNERS_H
+#define REPORT_CHART_WINNERS_H
+
+#include "report/chart_axis.h"
+
+/* Whether the CPU wins somewhere on the curve and the best GPU backend somewhere else. */
+bool curve_has_crossover(const struct curve *curve);
+
+/* Both write nothing where nothing has a verdict. */
+void write_ranges(const struct chart *chart, struct axis sizes);
+void write_crossovers(struct chart *chart, struct axis sizes, bool of_each_backend);
+
+#endif
