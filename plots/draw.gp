@@ -1,5 +1,5 @@
 # Lays out the page and draws NAME.dat in each format, with the script that `kind` names.
-# Needs: name, kind, x_title, x_low, x_high, x_tics.
+# Needs: name, kind, x_title, y_title, x_low, x_high, x_tics.
 data = name . ".dat"
 
 line_height(n) = heading_role[n] eq "title" ? 1.5 * title_size : 1.5 * text_size
@@ -25,8 +25,8 @@ do for [format in formats] {
     if (format eq "png") {
         set terminal pngcairo size int(width * png_scale), int(height * png_scale) noenhanced \
             font page_font background "white" rounded fontscale 0.75 * png_scale \
-            linewidth png_scale dashlength 1
-        point_scale = 1.4 * png_scale
+            linewidth png_scale dashlength 2 * png_scale
+        point_scale = 1.35 * png_scale
     }
     if (format eq "pdf") {
         set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font page_font \
@@ -39,13 +39,11 @@ do for [format in formats] {
         is_title = heading_role[n] eq "title"
         set label 1000 + n heading[n] left \
             at screen across(16), screen 1 - up(heading_end(n) - line_height(n) / 2) \
-            font (is_title ? font_name . " Bold" . sized(title_size) : sized(text_size)) \
+            font (is_title ? bold(title_size) : sized(text_size)) \
             textcolor rgb (is_title ? ink : soft_ink)
     }
     set label 1100 x_title at graph 0.5, screen up(16) center textcolor rgb ink
-    if (exists("y_title")) {
-        set label 1101 y_title at screen across(20), graph 0.5 center rotate by 90 textcolor rgb ink
-    }
+    set label 1101 y_title at screen across(20), graph 0.5 center rotate by 90 textcolor rgb ink
     set bmargin at screen up(bottom)
     set tmargin at screen up(bottom + plot_height)
     set key at screen across(left + plot_width + 8), graph 1 left top

@@ -1,7 +1,7 @@
 # The lines of lines.gp, around the level of 1× and the band within which a race is a tie.
 # Needs what lines.gp does, and tie.
 set object 1000 rectangle from graph 0, first 1 / (1.0 + tie) to graph 1, first 1 + tie back \
-    fillcolor rgb "#C8C8C8" fillstyle solid noborder
+    fillcolor rgb "#D4D4D4" fillstyle solid noborder
 set arrow 1000 from graph 0, first 1 to graph 1, first 1 nohead back linecolor rgb soft_ink
 
 # Beside the plot, with the key on whichever side of it has more room.

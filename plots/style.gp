@@ -4,11 +4,11 @@ set encoding utf8
 
 formats = "svg png"    # "pdf" works too
 png_scale = 1.5
-font_name = "DejaVu Sans"
+font_name = "sans-serif"    # an SVG is shown with the fonts of whoever opens it
 
 # Lengths are in pixels of the SVG. The page grows around the plot to hold the text.
 plot_width = 600; plot_height = 360
-left = 84; right = 140; bottom = 58
+left = 84; right = 140; bottom = 60
 title_size = 16; text_size = 12; small_size = 10; flag_height = 17
 
 ink = "#222222"; soft_ink = "#555555"; grid_ink = "#E8000000"
@@ -37,7 +37,7 @@ hash(b) = int(sum [n=1:strlen(b)] n * strstrt("abcdefghijklmnopqrstuvwxyz0123456
 spare(list, b) = word(list, hash(b) % words(list) + 1)
 colour(b) = b eq "best" ? ink : look_at(b) ? word(looks, look_at(b) + 1) : spare(spare_colours, b)
 point(b) = int(look_at(b) ? word(looks, look_at(b) + 2) : spare(spare_points, b))
-point_size(b) = point(b) >= 8 ? 0.95 : 0.75    # triangles and diamonds look smaller
+point_size(b) = point(b) >= 8 ? 0.85 : 0.75    # triangles and diamonds look smaller
 
 # By winner: "cpu", "gpu", or undecided.
 shade(w) = w eq "cpu" ? "#FDF3E7" : w eq "gpu" ? "#DFECF7" : "#F0F0F0"
@@ -48,11 +48,15 @@ phase_colours = "#88CCEE #E4E4E4 #117733 #DDAA33"
 phase_inks = "#222222 #222222 #FFFFFF #222222"
 
 sized(size) = sprintf(",%g", size)
+bold(size) = font_name . " Bold" . sized(size)
+
+# These tell the settings of one backend apart.
+set dashtype 2 (5, 5); set dashtype 3 (1, 5); set dashtype 4 (7, 5, 1, 5)
 
 set border 3 linecolor rgb soft_ink linewidth 1
 set tics out nomirror scale 0.6, 0 textcolor rgb ink
 set grid xtics ytics back linetype 1 linecolor rgb grid_ink linewidth 1
-set key Left reverse samplen 3 spacing 1.35 textcolor rgb ink
+set key Left reverse samplen 3 spacing 1.2 textcolor rgb ink
 
 # What heading.gp and crossover.gp have added so far.
 array heading[24]; array heading_role[24]

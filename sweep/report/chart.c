@@ -1,5 +1,6 @@
 #include "report/chart.h"
 
+#include "base/memory.h"
 #include "report/chart_text.h"
 #include "report/wording.h"
 
@@ -51,7 +52,7 @@ static void write_subtitle(const struct chart *chart, const struct race_key *key
         phrase_of("%s%s", machine->gpu[0] != '\0' ? "GPU: " : "", gpu_words(machine).text),
     };
     struct phrase line = {""};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         struct phrase longer = line;
         phrase_join(&longer, " · ", parts[i].text);
         const bool fits = text_px(longer.text, LABEL_FONT_PX) <= HEADING_WIDTH_PX;

@@ -64,15 +64,16 @@ struct axis race_cell(const struct curve *curve, size_t index)
                        index + 1 < curve->race_count ? race[1]->key.size : 0);
 }
 
-struct phrase size_label(int64_t size)
+/* "100", "1500", "4k", "1.25M". */
+static struct phrase size_label(int64_t size)
 {
-    if (size < 1024 || (size < 100000 && size % 1024 != 0))
+    if (size % 1024 != 0 || size == 0)
         return phrase_of("%" PRId64, size);
     double value = (double)size / 1024;
     const char *prefix = "kMGTPE";
-    for (; value >= 1024; prefix++)
+    for (; value >= 1024 && fmod(value, 256) == 0; prefix++)
         value /= 1024;
-    return phrase_of("%.4g%c", value, *prefix);
+    return phrase_of("%.15g%c", value, *prefix);
 }
 
 static struct phrase value_label(double value, enum unit unit)
@@ -117,10 +118,13 @@ static void write_axis(const struct chart *chart, const char *name, struct axis 
 static struct phrase even_size_ticks(struct axis axis, int most_ticks)
 {
     /* They crowd at the high end, so that is where they must fit. */
-    const double least = fmax(1, axis.high * log(axis.high / axis.low) / (1.5 * most_ticks));
+    const double label_px = (ceil(log10(axis.high)) + 2) * 0.64 * LABEL_FONT_PX;
+    const double fitting = fmin(1.5 * most_ticks, PLOT_WIDTH_PX / label_px);
+    const double least = fmax(1, axis.high * log(axis.high / axis.low) / fitting);
     const double decade = pow(10, floor(log10(least))), lead = least / decade;
     const double round_step = decade * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
-    const double step = axis.high > 10000 ? exp2(ceil(log2(1.25 * least))) : round_step;
+    const bool starts_at_power = axis_fraction(axis, exp2(ceil(log2(axis.low)))) < 0.03;
+    const double step = starts_at_power ? exp2(ceil(log2(least))) : round_step;
     struct phrase ticks = {""};
     for (int64_t i = (int64_t)ceil(axis.low / step); (double)i * step <= axis.high; i++)
         add_tick(&ticks, size_label(i * (int64_t)step).text, (double)i * step);

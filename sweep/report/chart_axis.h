@@ -26,8 +26,6 @@ double axis_share(struct axis axis, struct axis part);
 struct axis cell_around(int64_t before, int64_t size, int64_t after);
 struct axis race_cell(const struct curve *curve, size_t index);
 
-/* "100", "1448", "4k", "1.13M". */
-struct phrase size_label(int64_t size);
 /* What the variable 'N' or 'P' counts, for the label of its axis. */
 struct phrase size_title(const struct race_key *key, char variable);
 

@@ -68,8 +68,11 @@ static int compare_lines(const struct lines *lines, const struct measurement *a,
 {
     const int order =
         a->side != b->side ? (int)a->side - (int)b->side : strcmp(a->backend, b->backend);
-    /* Backwards, which puts "stream" before "graph": the plain way gets the plain line. */
-    return order != 0 || !lines->is_per_setting ? order : strcmp(b->setting, a->setting);
+    if (order != 0 || !lines->is_per_setting)
+        return order;
+    /* The plain way has no words, and so gets the plain line. */
+    const int by_words = strcmp(setting_words(a).text, setting_words(b).text);
+    return by_words != 0 ? by_words : strcmp(a->setting, b->setting);
 }
 
 static void add_line(struct lines *lines, const struct measurement *row)
@@ -181,10 +184,8 @@ static void write_lines(struct chart *chart, const struct lines *lines)
     chart_set_text(chart, "y_title", QUANTITIES[lines->quantity].title);
     write_value_axis(chart, "y", values, QUANTITIES[lines->quantity].unit, 9);
     write_key(chart, lines);
-    if (!lines->is_per_setting) {
-        write_ranges(chart, sizes);
-        write_crossovers(chart, sizes, is_speedup);
-    }
+    if (!lines->is_per_setting)
+        write_winners(chart, sizes, is_speedup);
 }
 
 static bool chart_lines(struct chart *chart, enum quantity quantity)

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double CELL_FONT_PX = 10;
+static const double CELL_FONT_PX = 11; /* 10, and perhaps bold */
 
 struct cell {
     const struct race *race;
@@ -74,6 +74,20 @@ static double best_time_s(const struct race *race)
                 verdict.gpu != NULL ? verdict.gpu->time_s.value : NAN);
 }
 
+/* Refined sizes narrow their neighbours, which would leave the map's two sides ragged. */
+static void straighten_sides(struct map *map)
+{
+    struct axis sizes = {0};
+    for (size_t i = 0; i < map->count; i++)
+        axis_include(&sizes, (double)map->cells[i].race->key.size);
+    for (struct cell *cell = map->cells; cell < map->cells + map->count; cell++) {
+        if ((double)cell->race->key.size == sizes.low)
+            cell->x.low = map->x.low;
+        if ((double)cell->race->key.size == sizes.high)
+            cell->x.high = map->x.high;
+    }
+}
+
 /* The caller frees `cells`. */
 static struct map map_of(const struct chart *chart)
 {
@@ -94,6 +108,7 @@ static struct map map_of(const struct chart *chart)
         }
         axis_include(&map.values, cell->value);
     }
+    straighten_sides(&map);
     free(all.races);
     return map;
 }
@@ -108,7 +123,7 @@ static struct phrase cell_label(const struct map *map, const struct cell *cell)
     else if (!is_decisive(cell->winner))
         label = phrase_of("%s", cell->winner == WINNER_TIE ? "tie" : "?");
     const bool fits =
-        axis_share(map->x, cell->x) * PLOT_WIDTH_PX >= text_px(label.text, CELL_FONT_PX) + 2 &&
+        axis_share(map->x, cell->x) * PLOT_WIDTH_PX >= text_px(label.text, CELL_FONT_PX) &&
         axis_share(map->y, cell->y) * PLOT_HEIGHT_PX >= CELL_FONT_PX + 2;
     return fits ? label : phrase_of("%s", "");
 }

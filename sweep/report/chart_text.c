@@ -104,7 +104,7 @@ static struct phrase curve_spelling(const struct race_key *key)
 {
     const struct scenario *scenario = &key->scenario;
     const xo_problem *problem = &key->problem;
-    struct phrase text = phrase_of("%s", problem->op);
+    struct phrase text = phrase_of("%s", strcmp(key->sweep, problem->op) != 0 ? problem->op : "");
     if (problem->type != XO_UNTYPED)
         phrase_join(&text, " ", word_at(TYPE_WORDS, (int)problem->type).text);
     phrase_join(&text, " ", key->shape_pattern);

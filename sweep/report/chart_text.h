@@ -7,7 +7,7 @@
 /* Writes a gnuplot string that reads as `text` and can do nothing else. */
 void write_quoted(FILE *out, const char *text);
 
-/* A generous guess for DejaVu Sans, which is wider than the fonts that stand in for it. */
+/* A generous guess, made for DejaVu Sans: the widest of the usual sans-serif fonts. */
 double text_px(const char *text, double font_px);
 /* Takes the next line off `*rest`, breaking between words where it can. False at the end. */
 bool text_next_line(const char **rest, double font_px, double width_px, struct phrase *line);

@@ -4,6 +4,7 @@
 #include "report/chart_text.h"
 #include "report/wording.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -87,7 +88,23 @@ static const char *range_name(enum winner winner, double width_px)
     return "";
 }
 
-void write_ranges(const struct chart *chart, struct axis sizes)
+/* The widest part of a range that no pole runs through. The crossovers fall in size. */
+static struct axis widest_clearing(struct axis range, const struct crossovers *poles)
+{
+    struct axis widest = {1, 1};
+    for (size_t i = 0; i <= poles->count; i++) {
+        const struct axis part = {
+            i < poles->count ? fmax(range.low, poles->items[i].size) : range.low,
+            i > 0 ? fmin(range.high, poles->items[i - 1].size) : range.high,
+        };
+        if (part.high / part.low >= widest.high / widest.low)
+            widest = part;
+    }
+    return widest;
+}
+
+static void write_ranges(const struct chart *chart, struct axis sizes,
+                         const struct crossovers *poles)
 {
     const struct curve *curve = chart->curves;
     struct range range;
@@ -97,11 +114,12 @@ void write_ranges(const struct chart *chart, struct axis sizes)
             next == curve->race_count
                 ? sizes.high
                 : crossing_size(curve, BEST_BACKEND, range.size_to, curve->races[next]->key.size);
-        const double share = axis_share(sizes, (struct axis){from, to});
+        const struct axis clearing = widest_clearing((struct axis){from, to}, poles);
         if (range.winner != WINNER_UNMEASURED)
-            fprintf(chart->script, "call \"range.gp\" %.9g %.9g \"%s\" \"%s\"\n", from, to,
+            fprintf(chart->script, "call \"range.gp\" %.9g %.9g \"%s\" %.9g \"%s\"\n", from, to,
                     word_at(WINNER_WORDS, (int)range.winner).text,
-                    range_name(range.winner, share * PLOT_WIDTH_PX));
+                    sqrt(clearing.low * clearing.high),
+                    range_name(range.winner, axis_share(sizes, clearing) * PLOT_WIDTH_PX));
         from = to;
     }
 }
@@ -110,9 +128,9 @@ static struct phrase crossover_label(const struct crossover *crossover)
 {
     const bool is_best = strcmp(crossover->backend, BEST_BACKEND) == 0;
     struct phrase label = phrase_of("%s", is_best ? "" : backend_title(crossover->backend));
-    phrase_join(&label, " ", "crossover");
-    phrase_add(&label, " %s–%s", size_label(crossover->size_from).text,
-               size_label(crossover->size_to).text);
+    phrase_join(
+        &label, " ",
+        phrase_of("crossover %" PRId64 "–%" PRId64, crossover->size_from, crossover->size_to).text);
     return label;
 }
 
@@ -126,21 +144,15 @@ static int by_falling_size(const void *a, const void *b)
 
 /* A label flies above the plot, to the right of its pole and higher than every pole that it would
  * touch. So none can meet a curve, a pole or another label. */
-void write_crossovers(struct chart *chart, struct axis sizes, bool of_each_backend)
+static void write_flags(struct chart *chart, struct axis sizes, struct crossovers *found)
 {
-    const struct backend_names rivals = curve_rivals(chart->curves);
-    struct crossovers found = {0};
-    for (size_t i = of_each_backend ? 0 : rivals.count - 1; i < rivals.count; i++)
-        find_crossovers(chart->curves, rivals.name[i], &found);
-    if (found.count > 1)
-        qsort(found.items, found.count, sizeof *found.items, by_falling_size);
-    for (size_t i = 0; i < found.count; i++) {
-        struct crossover *flag = &found.items[i];
+    for (size_t i = 0; i < found->count; i++) {
+        struct crossover *flag = &found->items[i];
         const struct phrase label = crossover_label(flag);
         const double end_px = axis_fraction(sizes, flag->size) * PLOT_WIDTH_PX +
                               text_px(label.text, LABEL_FONT_PX) + 16;
         flag->row = 1;
-        for (const struct crossover *other = found.items; other < flag; other++)
+        for (const struct crossover *other = found->items; other < flag; other++)
             if (axis_fraction(sizes, other->size) * PLOT_WIDTH_PX < end_px &&
                 other->row >= flag->row)
                 flag->row = other->row + 1;
@@ -151,5 +163,17 @@ void write_crossovers(struct chart *chart, struct axis sizes, bool of_each_backe
         write_quoted(chart->script, label.text);
         fputc('\n', chart->script);
     }
+}
+
+void write_winners(struct chart *chart, struct axis sizes, bool flags_each_backend)
+{
+    const struct backend_names rivals = curve_rivals(chart->curves);
+    struct crossovers found = {0};
+    for (size_t i = flags_each_backend ? 0 : rivals.count - 1; i < rivals.count; i++)
+        find_crossovers(chart->curves, rivals.name[i], &found);
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof *found.items, by_falling_size);
+    write_ranges(chart, sizes, &found);
+    write_flags(chart, sizes, &found);
     free(found.items);
 }

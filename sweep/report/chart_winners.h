@@ -7,8 +7,7 @@
 /* Whether the CPU wins somewhere on the curve and the best GPU backend somewhere else. */
 bool curve_has_crossover(const struct curve *curve);
 
-/* Both write nothing where nothing has a verdict. */
-void write_ranges(const struct chart *chart, struct axis sizes);
-void write_crossovers(struct chart *chart, struct axis sizes, bool of_each_backend);
+/* The ranges are always the best backend's. Writes nothing where nothing has a verdict. */
+void write_winners(struct chart *chart, struct axis sizes, bool flags_each_backend);
 
 #endif
