@@ -49,7 +49,8 @@ static double crossing_size(const struct curve *curve, const char *backend, int6
 static bool has_bracket(const struct crossovers *found, const struct crossover *like)
 {
     for (size_t i = 0; i < found->count; i++)
-        if (found->items[i].size_from <= like->size && like->size <= found->items[i].size_to)
+        if ((double)found->items[i].size_from <= like->size &&
+            like->size <= (double)found->items[i].size_to)
             return true;
     return false;
 }

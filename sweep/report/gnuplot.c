@@ -14,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_AT_ONCE = 16, TAIL_BYTES = 256 };
+/* Starting gnuplot and loading its fonts costs as much as a chart, so each job draws several. */
+enum { MOST_PER_JOB = 8, MOST_AT_ONCE = 16, TAIL_BYTES = 256 };
 
 /* gnuplot exits with 0 on a full disk, so a picture only counts if it has its last bytes. */
 static const struct {
@@ -22,6 +23,9 @@ static const struct {
 } PICTURES[] = {{"svg", "</svg>"}, {"png", "IEND\xAE\x42\x60\x82"}};
 
 struct job {
+    const char *program, *folder;
+    struct drawing *drawings;
+    size_t count;
     pid_t pid;
     int messages; /* a file in memory: unlike a pipe, it cannot fill up */
     int error;    /* the errno of a start that failed */
@@ -52,25 +56,28 @@ struct path gnuplot_find(void)
     return (struct path){""};
 }
 
-static struct job start(const char *program, const char *folder, const char *name)
+static void start(struct job *job)
 {
-    remove_pictures(folder, name);
-    struct job job = {.messages = memfd_create("gnuplot", MFD_CLOEXEC)};
-    if (job.messages < 0) {
-        job.error = errno;
-        return job;
+    struct phrase scripts[MOST_PER_JOB];
+    char *arguments[MOST_PER_JOB + 3] = {"gnuplot", "--default-settings"};
+    for (size_t i = 0; i < job->count; i++) {
+        remove_pictures(job->folder, job->drawings[i].name);
+        scripts[i] = phrase_of("./%s.gp", job->drawings[i].name);
+        arguments[2 + i] = scripts[i].text;
     }
-    struct path script = drawing_file(".", name, "gp");
-    char *arguments[] = {"gnuplot", "--default-settings", script.text, NULL};
+    job->messages = memfd_create("gnuplot", MFD_CLOEXEC);
+    if (job->messages < 0) {
+        job->error = errno;
+        return;
+    }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, job.messages, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, job.messages, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, job->messages, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, job->messages, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addchdir_np(&actions, folder);
-    job.error = posix_spawn(&job.pid, program, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_addchdir_np(&actions, job->folder);
+    job->error = posix_spawn(&job->pid, job->program, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    return job;
 }
 
 /* Returns how many of the file's last bytes it read. */
@@ -99,18 +106,18 @@ static bool has_whole_pictures(const char *folder, const char *name)
     return true;
 }
 
-/* Empty if the job drew its pictures. */
-static struct phrase wait_for_complaint(const struct job *job, const char *folder, const char *name)
+/* Empty if gnuplot ran and had none. */
+static struct phrase wait_for_complaint(const struct job *job)
 {
     if (job->error != 0)
         return phrase_of("%s", strerror(job->error));
     int status = 0;
     while (waitpid(job->pid, &status, 0) < 0 && errno == EINTR)
         continue;
+    if (status == 0)
+        return phrase_of("%s", "");
     if (WIFSIGNALED(status))
         return phrase_of("%s", strsignal(WTERMSIG(status)));
-    if (status == 0)
-        return phrase_of("%s", has_whole_pictures(folder, name) ? "" : "a picture is incomplete");
     struct phrase tail;
     read_tail(job->messages, &tail);
     const char *said = text_trim(tail.text), *last_break = strrchr(said, '\n');
@@ -119,37 +126,67 @@ static struct phrase wait_for_complaint(const struct job *job, const char *folde
     return phrase_of("%s", last_break != NULL ? last_break + 1 : said);
 }
 
-static xo_status finish(const struct job *job, const char *folder, struct drawing *drawing)
+/* A job's drawings succeed or fail together. */
+static xo_status finish(const struct job *job)
 {
-    struct phrase complaint = wait_for_complaint(job, folder, drawing->name);
+    struct phrase complaint = wait_for_complaint(job);
     if (job->messages >= 0)
         close(job->messages);
-    drawing->is_drawn = complaint.text[0] == '\0';
-    if (drawing->is_drawn)
+    for (size_t i = 0; i < job->count && complaint.text[0] == '\0'; i++)
+        if (!has_whole_pictures(job->folder, job->drawings[i].name))
+            complaint = phrase_of("a picture is incomplete");
+    const bool is_drawn = complaint.text[0] == '\0';
+    for (size_t i = 0; i < job->count; i++) {
+        job->drawings[i].is_drawn = is_drawn;
+        if (!is_drawn)
+            remove_pictures(job->folder, job->drawings[i].name);
+    }
+    if (is_drawn)
         return xo_ok();
-    remove_pictures(folder, drawing->name);
     return xo_fail(XO_ERROR, "gnuplot could not draw %.300s: %s",
-                   drawing_file(folder, drawing->name, "gp").text, text_trim(complaint.text));
+                   drawing_file(job->folder, job->drawings->name, "gp").text,
+                   text_trim(complaint.text));
 }
 
-static size_t jobs_at_once(void)
+static size_t at_most(size_t value, size_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+static void draw_in_parallel(struct job all)
 {
     cpu_set_t cpus;
-    /* One more than the CPUs, since jobs are waited for in order and do not end in it. */
-    const int jobs = (sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1) + 1;
-    return jobs < MOST_AT_ONCE ? (size_t)jobs : MOST_AT_ONCE;
+    const size_t cpu_count =
+        sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+    const size_t at_once = at_most(cpu_count, MOST_AT_ONCE);
+    const size_t per_job = at_most((all.count + at_once - 1) / at_once, MOST_PER_JOB);
+    struct job jobs[MOST_AT_ONCE] = {{0}};
+    for (size_t started = 0, done = 0; done * per_job < all.count; done++) {
+        for (; started * per_job < all.count && started < done + at_once; started++) {
+            struct job *job = &jobs[started % MOST_AT_ONCE];
+            *job = all;
+            job->drawings += started * per_job;
+            job->count = at_most(all.count - started * per_job, per_job);
+            start(job);
+        }
+        finish(&jobs[done % MOST_AT_ONCE]);
+    }
 }
 
 xo_status gnuplot_draw(const char *program, const char *folder, struct drawing *drawings,
                        size_t count)
 {
-    struct job jobs[MOST_AT_ONCE] = {{0}};
-    const size_t at_once = jobs_at_once();
+    draw_in_parallel(
+        (struct job){.program = program, .folder = folder, .drawings = drawings, .count = count});
+    /* gnuplot stops at its first error. Alone, each shows whether it was the one at fault. */
     xo_status first = xo_ok();
-    for (size_t started = 0, done = 0; done < count; done++) {
-        for (; started < count && started < done + at_once; started++)
-            jobs[started % MOST_AT_ONCE] = start(program, folder, drawings[started].name);
-        const xo_status status = finish(&jobs[done % MOST_AT_ONCE], folder, &drawings[done]);
+    for (size_t i = 0; i < count; i++) {
+        if (drawings[i].is_drawn)
+            continue;
+        struct job job = {
+            .program = program, .folder = folder, .drawings = &drawings[i], .count = 1};
+        start(&job);
+        const xo_status status = finish(&job);
         first = first.code == XO_OK ? status : first;
     }
     return first;

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <ftw.h>
-#include <math.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -230,6 +229,8 @@ static void phases_are_those_of_the_vendors_library(void **state)
     assert_true(holds(f, STEM "phases.dat", "\t1e-05\t1e-06\t2e-06\t3e-06\t4e-06\n"));
     assert_true(holds(f, STEM "phases.svg", ">cuBLAS<"));
     assert_true(holds(f, STEM "phases.svg", ">40%<"));
+    assert_true(holds(f, STEM "phases.svg", ">launch and wait<"));
+    assert_false(has(f, STEM "speedup.gp")); /* there is no CPU row */
 }
 
 static void a_sweep_over_two_sizes_is_one_map(void **state)
@@ -335,6 +336,17 @@ static void a_chart_that_cannot_be_saved_does_not_stop_the_others(void **state)
     assert_true(has(f, STEM "speedup.png"));
 }
 
+static void a_chart_that_cannot_be_drawn_does_not_stop_the_others(void **state)
+{
+    struct fixture *f = *state;
+    ADD_CURVE(f, 1, 2);
+    f->key.scenario.queue_depth = 1;
+    ADD_CURVE(f, 1, 2);
+    assert_int_equal(make_folders(path_join(f->charts.text, STEM "time.png").text).code, XO_OK);
+    assert_non_null(strstr(try_report(f).message, STEM "time.gp"));
+    assert_true(has(f, STEM "speedup.png") && has(f, STEM "queued-1-time.png"));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -354,6 +366,7 @@ int main(void)
         TEST(without_gnuplot_only_pictures_that_still_hold_remain),
         TEST(a_failing_gnuplot_is_reported_and_leaves_no_picture),
         TEST(a_chart_that_cannot_be_saved_does_not_stop_the_others),
+        TEST(a_chart_that_cannot_be_drawn_does_not_stop_the_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
