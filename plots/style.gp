@@ -22,7 +22,7 @@ looks = "openblas   #D55E00  6 " . \
         "vqsort     #E69F00 12 " . \
         "cublas     #0072B2  7 " . \
         "cufft      #004488  5 " . \
-        "cuda       #3399CC 15 " . \
+        "cuda       #3399CC  7 " . \
         "kernels    #009E73  9 " . \
         "direct     #AA4499 13 " . \
         "persistent #222222 11 " . \

@@ -322,7 +322,7 @@ static void a_failing_gnuplot_is_reported_and_leaves_no_picture(void **state)
     setenv("PATH", f->run.text, 1);
     put_file(f->run.text, "gnuplot", "#!/bin/sh\necho 'line 3: no such terminal' >&2\nexit 1\n");
     assert_non_null(strstr(try_report(f).message, STEM "time.gp: line 3: no such terminal"));
-    put_file(f->run.text, "gnuplot", "#!/bin/sh\necho '<svg>' > " STEM "time.svg\n");
+    put_file(f->run.text, "gnuplot", "#!/bin/sh\necho '<svg>' > \"${2%.gp}.svg\"\n");
     assert_non_null(strstr(try_report(f).message, "a picture is incomplete"));
     assert_false(has(f, STEM "time.svg"));
 }
