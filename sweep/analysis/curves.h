@@ -17,7 +17,7 @@ struct curve {
 struct curves {
     struct curve *items;
     size_t count;
-    const struct race **all_races;
+    const struct race **all_races; /* in the order of compare_races */
     size_t race_count;
 };
 

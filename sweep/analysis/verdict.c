@@ -8,9 +8,18 @@
  * Otherwise a difference that matters may be hiding in the noise. */
 static const double TIE_MARGIN = 1.10;
 
+/* A library that ignores its threads at small sizes gives several rows of one time. Of those, the
+ * one to name is the single thread. */
+static const double SAME_TIME_WITHIN = 1.02;
+
+static double ranked_time_s(const struct measurement *row)
+{
+    return row->time_s.value / (strcmp(row->setting, "threads=1") == 0 ? SAME_TIME_WITHIN : 1);
+}
+
 static const struct measurement *faster(const struct measurement *a, const struct measurement *b)
 {
-    return a == NULL || b->time_s.value < a->time_s.value ? b : a;
+    return a == NULL || ranked_time_s(b) < ranked_time_s(a) ? b : a;
 }
 
 const struct measurement *race_leader(const struct race *race, xo_side side, const char *backend)

@@ -146,6 +146,23 @@ void operand_homes(const xo_operation *op, const struct race_key *key, const xo_
                                                   : HOMES[is_known ? index[i] : 0];
 }
 
+double crossing_bytes(const struct race_key *key, xo_side side)
+{
+    const xo_operation *op = operation_named(key->problem.op);
+    xo_work work;
+    xo_place home[XO_MAX_OPERANDS];
+    if (op == NULL || describe_work(op, &key->problem, &work).code != XO_OK)
+        return 0;
+    operand_homes(op, key, &work, home);
+    double bytes = 0;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        const int trips = !!(work.operand[i].use & XO_READ) + !!(work.operand[i].use & XO_WRITTEN);
+        if (home[i] == (side == XO_CPU ? XO_IN_GPU : XO_IN_HOST))
+            bytes += trips * (double)work.operand[i].bytes;
+    }
+    return bytes;
+}
+
 bool key_uses(const struct race_key *key, char variable)
 {
     return strchr(key->shape_pattern, variable) || strchr(key->batch_pattern, variable);

@@ -15,6 +15,9 @@ xo_status spell_data(const xo_operation *op, const char *text, struct race_key *
 void operand_homes(const xo_operation *op, const struct race_key *key, const xo_work *work,
                    xo_place home[XO_MAX_OPERANDS]);
 
+/* What one call moves between the host and the GPU, for a candidate on the given side. */
+double crossing_bytes(const struct race_key *key, xo_side side);
+
 bool key_uses(const struct race_key *key, char variable);
 /* Sets N and P, and the dimensions, batch and size class that follow from them. */
 xo_status key_resize(struct race_key *key, int64_t size, int64_t size2);

@@ -15,7 +15,7 @@ static int first_difference(const int *orders, size_t count)
 #define FIRST_OF(...)                                                                              \
     first_difference((const int[]){__VA_ARGS__}, sizeof((const int[]){__VA_ARGS__}) / sizeof(int))
 
-static int compare_kinds(const xo_problem *a, const xo_problem *b)
+int compare_kinds(const xo_problem *a, const xo_problem *b)
 {
     return FIRST_OF(strcmp(a->op, b->op), ORDER(a->type, b->type), strcmp(a->variant, b->variant));
 }

@@ -34,6 +34,7 @@ struct race_key {
 
 /* Orders in the manner of strcmp. A map is the races that differ in N and P alone; a curve is
  * those of a map with one P and one size class. */
+int compare_kinds(const xo_problem *a, const xo_problem *b); /* sizes aside */
 int compare_problems(const xo_problem *a, const xo_problem *b);
 int compare_scenarios(const struct scenario *a, const struct scenario *b);
 int compare_maps(const struct race_key *a, const struct race_key *b);

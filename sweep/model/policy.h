@@ -22,9 +22,13 @@ struct policy {
     int64_t iterations;           /* 0: stop when the answer is known */
     double budget_s;              /* of sampling, per candidate */
     bool refines;
+    bool skips_confirming; /* for a race that must not cost a fresh worker */
     double tie;
     double timeout_s;
     uint64_t seed;
 };
+
+/* `setting` is a candidate's, as in its row: "launch=graph transfer=copy". */
+bool policy_allows(const struct policy *policy, const char *backend, const char *setting);
 
 #endif

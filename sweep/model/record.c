@@ -27,9 +27,7 @@ struct measurement measurement_of(const char *backend, xo_side side, const char 
 
 void measurement_fail(struct measurement *row, xo_status why)
 {
-    const double residual = row->residual;
     *row = measurement_of(row->backend, row->side, row->setting);
-    row->residual = residual;
     row->status = why.code <= XO_ERROR ? why.code : XO_ERROR;
     measurement_add_note(row, why.message);
 }
@@ -53,6 +51,13 @@ bool measurement_is_recorded(const struct measurement *row)
 bool measurement_is_fault(const struct measurement *row)
 {
     return row->status >= XO_WRONG;
+}
+
+void race_add_placeholder(struct race *race, xo_side side, xo_status why)
+{
+    struct measurement row = measurement_of(NO_BACKEND, side, "");
+    measurement_fail(&row, why);
+    APPEND(race->rows, race->row_count, row);
 }
 
 const struct measurement *race_row(const struct race *race, const struct measurement *like)
@@ -81,6 +86,17 @@ const struct race *record_find(const struct record *record, const struct race_ke
             found = race;
     }
     return found;
+}
+
+const struct race *record_find_same(const struct record *record, const struct race_key *key)
+{
+    for (size_t i = 0; i < record->race_count; i++) {
+        const struct race *race = &record->races[i];
+        if (compare_problems(&race->key.problem, &key->problem) == 0 &&
+            compare_scenarios(&race->key.scenario, &key->scenario) == 0)
+            return race;
+    }
+    return NULL;
 }
 
 void record_release(struct record *record)

@@ -10,7 +10,7 @@
 #define STATUS_WORDS "ok, unsupported, out-of-memory, wrong, timeout, crashed, error"
 
 #define ORIGIN_MEASURED "measured"
-/* Stands in a race for which no backend could be found, so that it too has a row. */
+/* The backend of a placeholder: a row that says why a side has no candidate. */
 #define NO_BACKEND "none"
 
 struct estimate {
@@ -60,6 +60,7 @@ bool measurement_is_recorded(const struct measurement *row);
 /* Wrong, crashed and the like, as opposed to declined or too large. */
 bool measurement_is_fault(const struct measurement *row);
 
+void race_add_placeholder(struct race *race, xo_side side, xo_status why);
 /* The row of the same candidate as `like`, or NULL. */
 const struct measurement *race_row(const struct race *race, const struct measurement *like);
 
@@ -68,6 +69,8 @@ void record_add(struct record *record, const struct race *race);
 /* The given attempt, or with 0 the last one. NULL if there is none. */
 const struct race *record_find(const struct record *record, const struct race_key *key,
                                int attempt);
+/* The first race of the same problem and scenario, in whatever sweep. NULL if there is none. */
+const struct race *record_find_same(const struct record *record, const struct race_key *key);
 void record_release(struct record *record);
 
 #endif

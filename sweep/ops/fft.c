@@ -76,17 +76,16 @@ static xo_status describe(const xo_problem *problem, xo_work *work)
     return xo_ok();
 }
 
-/* Libraries have hand-written passes for the factors 2, 3, 5 and 7, and slower ways for the rest.
- */
+/* FFTW and cuFFT are fastest on the factors 2, 3, 5 and 7. Beyond 127, cuFFT has no direct pass. */
 static const char *size_class(const xo_problem *problem)
 {
-    int64_t rest = xo_fft_layout_of(problem).points;
-    if (is_power_of_two(rest))
-        return "power-of-two";
-    for (int64_t factor = 2; factor <= 7; factor++)
-        while (rest % factor == 0)
-            rest /= factor;
-    return rest == 1 ? "smooth" : "large-prime";
+    int64_t rest = xo_fft_layout_of(problem).points, largest = 1;
+    for (int64_t factor = 2; factor <= 127; factor++)
+        for (; rest % factor == 0; rest /= factor)
+            largest = factor;
+    if (rest > 1)
+        return "large-prime";
+    return largest <= 2 ? "power-of-two" : largest <= 7 ? "smooth" : "medium-prime";
 }
 
 /* Makes complex element `to` the conjugate of `from`: real, if they are one and the same. */

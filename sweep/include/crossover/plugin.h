@@ -155,10 +155,11 @@ typedef struct {
     const char *op;
     xo_side side;
     unsigned traits;
-    const char *methods[XO_MAX_CHOICES]; /* ways to choose from, such as "loop" and "batched" */
+    const char *methods[XO_MAX_CHOICES]; /* ways to choose from, "" for the plain one */
 
-    /* XO_UNSUPPORTED, with the reason, declines. `wanted` comes filled in from the side and the
-     * setting, and may be changed; the engine then copies what has to be copied. */
+    /* XO_UNSUPPORTED, with the reason, declines; with an empty one it leaves no row, for a setting
+     * that here repeats another. `wanted` comes filled in from the side and the setting, and may be
+     * changed; the engine then copies what has to be copied. */
     xo_status (*supports)(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS]);
     /* Set-up. `*state` is state_bytes of zeroed memory that the engine owns. `buffers` are aligned
      * like those of every later call, and may be overwritten. */

@@ -1,0 +1,14 @@
+/* What Jansson leaves to its caller: values that it refuses, and the project's way to print. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <jansson.h>
+
+/* Bytes that are not UTF-8 become '?'. */
+json_t *json_text(const char *text);
+/* null unless it is finite. */
+json_t *json_number(double value);
+/* `value` is a json_t. */
+void write_json(FILE *out, const void *value);
+
+#endif

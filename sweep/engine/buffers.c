@@ -1,0 +1,201 @@
+#include "engine/buffers.h"
+
+#include "base/random.h"
+#include "config/spelling.h"
+
+enum {
+    GUARD_BYTES = 256, /* also the alignment of every slot: what cudaMalloc gives */
+    GUARD_BYTE = 0xFE, /* as a float, so large that reading it spoils any result */
+    CACHE_LINE_BYTES = 64,
+    /* A ring of destroyed inputs should stay in cache, yet let a batch dwarf reading the clock. */
+    WARM_RING_BYTES = 512 << 10,
+    MOST_WARM_SLOTS = 256
+};
+
+static uint64_t round_up(uint64_t value, uint64_t step)
+{
+    return (value + step - 1) / step * step;
+}
+
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t slots_needed(const struct buffers *buffers)
+{
+    uint64_t touched = 0, input = 0;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        const uint64_t bytes = round_up(operand_bytes(buffers, i), CACHE_LINE_BYTES);
+        touched += buffers->stride[i] > 0 ? bytes : 0;
+        input += operand_is(buffers, i, XO_READ) ? bytes : 0;
+    }
+    if (touched == 0)
+        return 1;
+    const struct rig *rig = buffers->rig;
+    const uint64_t gpu_cache = rig->device ? rig->device->cache_bytes(rig->device_state) : 0;
+    const uint64_t slots = buffers->scenario.is_cold
+                               ? 2 * larger(rig->host_cache_bytes, gpu_cache) / touched + 1
+                               : smaller(WARM_RING_BYTES / larger(input, 1), MOST_WARM_SLOTS);
+    return round_up(larger(slots, 2), buffers->calls_per_unit);
+}
+
+static uint64_t ring_bytes(const struct buffers *buffers, int operand)
+{
+    return (buffers->slots - 1) * buffers->stride[operand] + operand_bytes(buffers, operand);
+}
+
+/* Each slot gets inputs of its own: one input sorted over and over trains the branch predictor. */
+static xo_status make_fresh_inputs(struct buffers *buffers)
+{
+    const struct examples *examples = buffers->examples;
+    xo_call inputs = {0};
+    xo_status status = xo_ok();
+    for (int i = 0; i < XO_MAX_OPERANDS && status.code == XO_OK; i++) {
+        const bool is_destroyed = operand_is(buffers, i, XO_DESTROYED);
+        if (operand_is(buffers, i, XO_READ))
+            status = rig_allocate(buffers->rig, XO_IN_HOST,
+                                  is_destroyed ? ring_bytes(buffers, i) : operand_bytes(buffers, i),
+                                  &inputs.operand[i]);
+        buffers->fresh[i] = is_destroyed ? inputs.operand[i] : NULL;
+    }
+    for (uint64_t slot = 0; slot < buffers->slots && status.code == XO_OK; slot++) {
+        for (int i = 0; i < XO_MAX_OPERANDS; i++)
+            if (buffers->fresh[i] != NULL)
+                inputs.operand[i] = buffers->fresh[i] + slot * buffers->stride[i];
+        examples->op->fill(&examples->problem, random_branch(examples->seed, EXAMPLE_COUNT + slot),
+                           &inputs);
+    }
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        if (buffers->fresh[i] == NULL)
+            rig_release(buffers->rig, XO_IN_HOST, inputs.operand[i]);
+    return status;
+}
+
+xo_status buffers_init(struct buffers *buffers, const struct rig *rig,
+                       const struct examples *examples, const struct race_key *key)
+{
+    *buffers = (struct buffers){.rig = rig, .examples = examples, .scenario = key->scenario};
+    operand_homes(examples->op, key, &examples->work, buffers->home);
+    buffers->calls_per_unit = larger((uint64_t)key->scenario.queue_depth, 1);
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        const bool is_destroyed = operand_is(buffers, i, XO_DESTROYED);
+        buffers->has_destroyed = buffers->has_destroyed || is_destroyed;
+        if (is_destroyed || key->scenario.is_cold)
+            buffers->stride[i] = round_up(operand_bytes(buffers, i), GUARD_BYTES);
+    }
+    buffers->slots = slots_needed(buffers);
+    return buffers->has_destroyed ? make_fresh_inputs(buffers) : xo_ok();
+}
+
+static bool is_host_pinned(const struct buffers *buffers)
+{
+    return buffers->scenario.is_pinned && buffers->rig->device != NULL;
+}
+
+xo_place buffers_place_for(const struct buffers *buffers, xo_place wanted)
+{
+    return wanted == XO_IN_MAPPED && is_host_pinned(buffers) ? XO_IN_HOST : wanted;
+}
+
+static xo_place kind_of_memory(const struct buffers *buffers, xo_place place)
+{
+    return place == XO_IN_HOST && is_host_pinned(buffers) ? XO_IN_MAPPED : place;
+}
+
+/* Every slot of an input gets valid values, and every page is touched before it is timed. */
+static xo_status stock(const struct buffers *buffers, xo_place place, int operand)
+{
+    const struct rig *rig = buffers->rig;
+    char *ring = buffers->first_slot[place][operand];
+    const uint64_t bytes = ring_bytes(buffers, operand);
+    if (!operand_is(buffers, operand, XO_READ))
+        return rig_set(rig, place, ring, POISON_BYTE, bytes);
+    if (buffers->fresh[operand] != NULL)
+        return rig_copy(rig, place, ring, XO_IN_HOST, buffers->fresh[operand], bytes);
+    XO_TRY(rig_copy(rig, place, ring, XO_IN_HOST,
+                    buffers->examples->example[0].inputs.operand[operand],
+                    operand_bytes(buffers, operand)));
+    for (uint64_t done = buffers->stride[operand]; done > 0 && done < bytes; done *= 2)
+        XO_TRY(rig_copy(rig, place, ring + done, place, ring, smaller(done, bytes - done)));
+    return xo_ok();
+}
+
+xo_status buffers_require(struct buffers *buffers, xo_place place, int operand)
+{
+    if (buffers->first_slot[place][operand] != NULL)
+        return xo_ok();
+    const struct rig *rig = buffers->rig;
+    const uint64_t bytes = ring_bytes(buffers, operand);
+    void *memory = NULL;
+    XO_TRY(rig_allocate(rig, kind_of_memory(buffers, place), GUARD_BYTES + bytes + GUARD_BYTES,
+                        &memory));
+    char *ring = buffers->first_slot[place][operand] = (char *)memory + GUARD_BYTES;
+    XO_TRY(rig_set(rig, place, memory, GUARD_BYTE, GUARD_BYTES));
+    XO_TRY(rig_set(rig, place, ring + bytes, GUARD_BYTE, GUARD_BYTES));
+    XO_TRY(stock(buffers, place, operand));
+    return rig_wait(rig);
+}
+
+xo_status buffers_refill(const struct buffers *buffers, const xo_place place[XO_MAX_OPERANDS],
+                         uint64_t first_call, uint64_t calls)
+{
+    bool is_on_gpu = false;
+    for (uint64_t slots = 0; buffers->has_destroyed && calls > 0; calls -= slots) {
+        const uint64_t slot = first_call % buffers->slots;
+        slots = smaller(calls, buffers->slots - slot);
+        first_call += slots;
+        for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+            if (buffers->fresh[i] == NULL)
+                continue;
+            is_on_gpu = is_on_gpu || place[i] == XO_IN_GPU;
+            XO_TRY(rig_copy(buffers->rig, place[i], buffers_at(buffers, place[i], i, slot),
+                            XO_IN_HOST, buffers->fresh[i] + slot * buffers->stride[i],
+                            (slots - 1) * buffers->stride[i] + operand_bytes(buffers, i)));
+        }
+    }
+    return is_on_gpu ? rig_wait(buffers->rig) : xo_ok();
+}
+
+static xo_status check_guard(const struct buffers *buffers, xo_place place, int operand,
+                             const char *guard)
+{
+    unsigned char seen[GUARD_BYTES];
+    XO_TRY(rig_copy(buffers->rig, XO_IN_HOST, seen, place, guard, GUARD_BYTES));
+    XO_TRY(rig_wait(buffers->rig));
+    for (int i = 0; i < GUARD_BYTES; i++)
+        if (seen[i] != GUARD_BYTE)
+            return xo_fail(XO_CRASHED, "wrote outside its operand %s",
+                           buffers->examples->op->operands[operand]);
+    return xo_ok();
+}
+
+xo_status buffers_check_guards(const struct buffers *buffers)
+{
+    for (xo_place place = XO_IN_HOST; place < XO_RESIDENT; place++) {
+        for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+            const char *ring = buffers->first_slot[place][i];
+            if (ring == NULL)
+                continue;
+            XO_TRY(check_guard(buffers, place, i, ring - GUARD_BYTES));
+            XO_TRY(check_guard(buffers, place, i, ring + ring_bytes(buffers, i)));
+        }
+    }
+    return xo_ok();
+}
+
+void buffers_release(struct buffers *buffers)
+{
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        for (xo_place place = XO_IN_HOST; place < XO_RESIDENT; place++)
+            if (buffers->first_slot[place][i] != NULL)
+                rig_release(buffers->rig, kind_of_memory(buffers, place),
+                            buffers->first_slot[place][i] - GUARD_BYTES);
+        rig_release(buffers->rig, XO_IN_HOST, buffers->fresh[i]);
+    }
+}

@@ -1,0 +1,61 @@
+/* The operands of one race, shared by its candidates, in each place where one of them needs them.
+ *
+ * An operand that rotates is a ring of slots, and call number c uses slot c % slots. Inputs that a
+ * call destroys rotate, and with a cold cache everything does. Guard bytes surround each ring. */
+#ifndef ENGINE_BUFFERS_H
+#define ENGINE_BUFFERS_H
+
+#include "engine/examples.h"
+#include "engine/rig.h"
+#include "model/key.h"
+
+/* As a float it is NaN. */
+enum { POISON_BYTE = 0xFF };
+
+struct buffers {
+    const struct rig *rig;
+    const struct examples *examples;
+    struct scenario scenario;
+    xo_place home[XO_MAX_OPERANDS];
+    uint64_t calls_per_unit; /* a unit is the calls between two waits */
+    uint64_t slots;          /* whole units; 1 if nothing rotates */
+    bool has_destroyed;
+    uint64_t stride[XO_MAX_OPERANDS]; /* 0 for an operand that does not rotate */
+    char *first_slot[XO_RESIDENT][XO_MAX_OPERANDS];
+    char *fresh[XO_MAX_OPERANDS]; /* for a destroyed input, what its ring is refilled from */
+    uint64_t next_call[2];        /* by side, so that each goes round in strict order */
+};
+
+/* The examples must outlive the buffers. Release them whether or not this fails. */
+xo_status buffers_init(struct buffers *buffers, const struct rig *rig,
+                       const struct examples *examples, const struct race_key *key);
+void buffers_release(struct buffers *buffers);
+
+/* The place that serves a wish: the user's pinned memory is mapped as it is. */
+xo_place buffers_place_for(const struct buffers *buffers, xo_place wanted);
+/* Allocates on first use. */
+xo_status buffers_require(struct buffers *buffers, xo_place place, int operand);
+
+static inline uint64_t operand_bytes(const struct buffers *buffers, int operand)
+{
+    return buffers->examples->work.operand[operand].bytes;
+}
+
+static inline bool operand_is(const struct buffers *buffers, int operand, unsigned use)
+{
+    return (buffers->examples->work.operand[operand].use & use) != 0;
+}
+
+static inline void *buffers_at(const struct buffers *buffers, xo_place place, int operand,
+                               uint64_t slot)
+{
+    return buffers->first_slot[place][operand] + slot * buffers->stride[operand];
+}
+
+/* Restores the destroyed inputs of a run of calls, each operand in its given place, and waits. */
+xo_status buffers_refill(const struct buffers *buffers, const xo_place place[XO_MAX_OPERANDS],
+                         uint64_t first_call, uint64_t calls);
+/* XO_CRASHED if anything wrote just outside an operand. */
+xo_status buffers_check_guards(const struct buffers *buffers);
+
+#endif

@@ -1,0 +1,135 @@
+/* Whether a candidate computes the right result through the very schedule that is timed. All but
+ * the inputs in their homes is poisoned first, so a copy or a wait that is missing shows. */
+#include "engine/entrant.h"
+
+#include <math.h>
+
+/* How many slots of an operand one unit uses. */
+static uint64_t slots_used(const struct buffers *buffers, int operand)
+{
+    return buffers->stride[operand] > 0 ? buffers->calls_per_unit : 1;
+}
+
+static xo_status lay_out(const struct schedule *schedule, const struct example *example,
+                         int operand, uint64_t slot)
+{
+    const struct buffers *buffers = schedule->buffers;
+    const xo_place home = schedule->home[operand], wanted = schedule->wanted[operand];
+    const uint64_t bytes = operand_bytes(buffers, operand);
+    void *at_home = buffers_at(buffers, home, operand, slot);
+    if (wanted != home)
+        XO_TRY(rig_set(buffers->rig, wanted, buffers_at(buffers, wanted, operand, slot),
+                       POISON_BYTE, bytes));
+    if (!operand_is(buffers, operand, XO_READ))
+        return rig_set(buffers->rig, home, at_home, POISON_BYTE, bytes);
+    return rig_copy(buffers->rig, home, at_home, XO_IN_HOST, example->inputs.operand[operand],
+                    bytes);
+}
+
+/* Adds to `*setup_s` what a program would spend once, on bringing its resident data to the GPU. */
+static xo_status lay_out_all(const struct entrant *entrant, const struct example *example,
+                             uint64_t first_slot, double *setup_s)
+{
+    const struct buffers *buffers = entrant->buffers;
+    const struct schedule *schedule = &entrant->schedule;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        if (operand_bytes(buffers, i) == 0)
+            continue;
+        const double start_s = rig_now_s(buffers->rig);
+        for (uint64_t slot = 0; slot < slots_used(buffers, i); slot++)
+            XO_TRY(lay_out(schedule, example, i, first_slot + slot));
+        XO_TRY(rig_wait(buffers->rig));
+        if (buffers->home[i] == XO_RESIDENT && schedule->home[i] == XO_IN_GPU &&
+            operand_is(buffers, i, XO_READ))
+            *setup_s += (rig_now_s(buffers->rig) - start_s) / (double)slots_used(buffers, i);
+    }
+    if (entrant->backend->load == NULL)
+        return xo_ok();
+    const xo_call operands = schedule_operands(schedule, first_slot);
+    const double start_s = rig_now_s(buffers->rig);
+    XO_TRY(entrant->backend->load(schedule->state, &operands));
+    *setup_s += rig_now_s(buffers->rig) - start_s;
+    return xo_ok();
+}
+
+/* Outputs in host memory are read where they lie: waiting for them here would hide a missing wait.
+ */
+static xo_status residual_at(const struct schedule *schedule, const struct example *example,
+                             uint64_t slot, double *residual)
+{
+    const struct buffers *buffers = schedule->buffers;
+    xo_call outputs = {0}, fetched = {0};
+    xo_status status = xo_ok();
+    for (int i = 0; i < XO_MAX_OPERANDS && status.code == XO_OK; i++) {
+        if (!operand_is(buffers, i, XO_WRITTEN))
+            continue;
+        outputs.operand[i] = buffers_at(buffers, schedule->home[i], i, slot);
+        if (schedule->home[i] != XO_IN_GPU)
+            continue;
+        const uint64_t bytes = operand_bytes(buffers, i);
+        status = rig_allocate(buffers->rig, XO_IN_HOST, bytes, &fetched.operand[i]);
+        if (status.code == XO_OK)
+            status = rig_copy(buffers->rig, XO_IN_HOST, fetched.operand[i], XO_IN_GPU,
+                              outputs.operand[i], bytes);
+        if (status.code == XO_OK)
+            status = rig_wait(buffers->rig);
+        outputs.operand[i] = fetched.operand[i];
+    }
+    const struct examples *examples = buffers->examples;
+    if (status.code == XO_OK && examples->op->residual != NULL)
+        *residual = examples->op->residual(&examples->problem, &example->inputs, example->reference,
+                                           &outputs);
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        rig_release(buffers->rig, XO_IN_HOST, fetched.operand[i]);
+    return status;
+}
+
+static xo_status judge(struct entrant *entrant, const struct example *example, uint64_t slot)
+{
+    const double tolerance = entrant->buffers->examples->work.tolerance;
+    double residual = 0;
+    XO_TRY(residual_at(&entrant->schedule, example, slot, &residual));
+    if (!(residual <= entrant->residual))
+        entrant->residual = residual;
+    if (isnan(residual))
+        return xo_fail(XO_WRONG, "the output has a NaN, or was not written");
+    if (residual > tolerance)
+        return xo_fail(XO_WRONG, "the residual is %.3g, and at most %.3g is allowed", residual,
+                       tolerance);
+    return xo_ok();
+}
+
+static xo_status run_and_judge(struct entrant *entrant, const struct example *example,
+                               uint64_t first_slot, double *unit_s)
+{
+    const struct buffers *buffers = entrant->buffers;
+    XO_TRY(schedule_time(&entrant->schedule, first_slot, 1, unit_s));
+    if (buffers->slots > 1 && buffers->calls_per_unit > 1)
+        XO_TRY(judge(entrant, example, first_slot + buffers->calls_per_unit - 1));
+    return judge(entrant, example, first_slot);
+}
+
+xo_status entrant_check(struct entrant *entrant, int example_index)
+{
+    const struct buffers *buffers = entrant->buffers;
+    const struct example *example = &buffers->examples->example[example_index];
+    const bool is_first = example_index == 0;
+    /* The two ends of the ring, so that a backend which keeps its first addresses is caught. */
+    const uint64_t slot =
+        is_first || buffers->slots == 1 ? 0 : buffers->slots - buffers->calls_per_unit;
+    double setup_s = 0, unit_s = 0;
+    rig_announce(buffers->rig, entrant->index);
+    XO_TRY(lay_out_all(entrant, example, slot, &setup_s));
+
+    XO_TRY(entrant_hook(entrant, entrant->backend->begin));
+    const xo_status verdict = run_and_judge(entrant, example, slot, &unit_s);
+    XO_TRY(entrant_hook(entrant, entrant->backend->end));
+    if (verdict.code == XO_OK || verdict.code == XO_WRONG)
+        XO_TRY(buffers_check_guards(buffers));
+    XO_TRY(verdict);
+    if (is_first) {
+        entrant->setup_s += setup_s;
+        entrant->first_unit_s = entrant->unit_s = unit_s;
+    }
+    return buffers_refill(buffers, entrant->schedule.home, slot, buffers->calls_per_unit);
+}

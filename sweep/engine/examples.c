@@ -1,0 +1,76 @@
+#include "engine/examples.h"
+
+#include "base/random.h"
+#include "engine/rig.h"
+#include "model/key.h"
+#include "ops/ops.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+static xo_status allocate(uint64_t bytes, void **memory)
+{
+    const bool is_large = bytes >= HUGE_PAGE_BYTES;
+    if (posix_memalign(memory, is_large ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+        return xo_fail(XO_OUT_OF_MEMORY, "no host memory for the inputs and their reference");
+    /* Nothing is timed on this memory, and huge pages are several times quicker to touch. */
+    if (is_large)
+        madvise(*memory, bytes, MADV_HUGEPAGE);
+    return xo_ok();
+}
+
+static xo_status make_example(const struct examples *examples, struct example *example,
+                              uint64_t seed)
+{
+    const xo_work *work = &examples->work;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        if (work->operand[i].use & XO_READ)
+            XO_TRY(allocate(work->operand[i].bytes, &example->inputs.operand[i]));
+    if (examples->op->fill != NULL)
+        examples->op->fill(&examples->problem, seed, &example->inputs);
+    if (work->reference_bytes == 0)
+        return xo_ok();
+    XO_TRY(allocate(work->reference_bytes, &example->reference));
+    return examples->op->reference(&examples->problem, &example->inputs, example->reference);
+}
+
+/* The examples, the scratch that a reference may need, and one copy for a candidate to work on. */
+static double least_host_bytes(const xo_work *work)
+{
+    double bytes = (EXAMPLE_COUNT + 2) * (double)work->reference_bytes;
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        bytes += (double)work->operand[i].bytes *
+                 (work->operand[i].use & XO_READ ? EXAMPLE_COUNT + 1 : 1);
+    return bytes;
+}
+
+xo_status examples_for(struct examples *examples, const xo_operation *op, const xo_problem *problem,
+                       uint64_t seed)
+{
+    seed = random_branch(seed, problem_hash(problem));
+    if (examples->op == op && examples->seed == seed &&
+        compare_problems(&examples->problem, problem) == 0)
+        return xo_ok();
+    examples_release(examples);
+    *examples = (struct examples){.op = op, .problem = *problem, .seed = seed};
+    xo_status status = describe_work(op, problem, &examples->work);
+    if (status.code == XO_OK)
+        status = host_has_room(least_host_bytes(&examples->work));
+    for (int i = 0; i < EXAMPLE_COUNT && status.code == XO_OK; i++)
+        status = make_example(examples, &examples->example[i], random_branch(seed, (uint64_t)i));
+    if (status.code != XO_OK)
+        examples_release(examples);
+    return status;
+}
+
+void examples_release(struct examples *examples)
+{
+    for (int i = 0; i < EXAMPLE_COUNT; i++) {
+        for (int operand = 0; operand < XO_MAX_OPERANDS; operand++)
+            free(examples->example[i].inputs.operand[operand]);
+        free(examples->example[i].reference);
+    }
+    *examples = (struct examples){0};
+}

@@ -1,0 +1,10 @@
+/* The bandwidths that bound every candidate on this machine, measured. */
+#ifndef ENGINE_LIMITS_H
+#define ENGINE_LIMITS_H
+
+#include "engine/rig.h"
+#include "model/machine.h"
+
+struct limits measure_limits(const struct rig *rig, int threads);
+
+#endif

@@ -1,0 +1,72 @@
+/* Where a GPU candidate's time goes. Each phase is queued alone, n times and 2 n times, and costs
+ * what the second n add: the launch's latency and the wait cancel out, and nothing is put between
+ * the steps of the call that is being explained. What the phases leave over is launch and wait. */
+#include "engine/entrant.h"
+
+#include <math.h>
+
+static const double PHASE_S = 300e-6;
+enum { MOST_REPEATS = 16, TRIES = 3 };
+
+static xo_status least_time(struct entrant *entrant, const struct schedule *part, double *least_s)
+{
+    struct buffers *buffers = entrant->buffers;
+    uint64_t *next_call = &buffers->next_call[XO_GPU];
+    *least_s = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        double elapsed_s = 0;
+        rig_announce(buffers->rig, entrant->index);
+        XO_TRY(buffers_refill(buffers, part->wanted, *next_call, part->calls_per_unit));
+        XO_TRY(schedule_time(part, *next_call, 1, &elapsed_s));
+        XO_TRY(buffers_refill(buffers, part->home, *next_call, part->calls_per_unit));
+        *next_call +=
+            (part->calls_per_unit / buffers->calls_per_unit + 1) * buffers->calls_per_unit;
+        *least_s = fmin(*least_s, elapsed_s);
+    }
+    return xo_ok();
+}
+
+static xo_status time_repeats(struct entrant *entrant, enum phase phase, uint64_t repeats,
+                              double *least_s)
+{
+    struct schedule part = schedule_of_phase(&entrant->schedule, phase, repeats);
+    xo_status status = xo_ok();
+    *least_s = 0;
+    if (part.body.count == 0)
+        return status;
+    /* On a stream, small kernels would show how fast the host launches them, not how long they run.
+     */
+    if (phase == PHASE_COMPUTE && (entrant->backend->traits & XO_TAKES_GRAPH) &&
+        entrant->buffers->slots == 1)
+        status = schedule_record(&part);
+    if (status.code == XO_OK)
+        status = least_time(entrant, &part, least_s);
+    schedule_release(&part);
+    return status;
+}
+
+xo_status entrant_phases(struct entrant *entrant, double time_s, double phase_s[PHASE_COUNT])
+{
+    if (entrant->backend->traits & XO_SYNCHRONOUS)
+        return xo_ok();
+    const struct buffers *buffers = entrant->buffers;
+    const uint64_t most = buffers->has_destroyed ? buffers->slots / 2 : MOST_REPEATS;
+    const uint64_t repeats =
+        (uint64_t)fmin(ceil(PHASE_S / time_s), fmin((double)most, MOST_REPEATS));
+    double sum_s = 0;
+    XO_TRY(entrant_hook(entrant, entrant->backend->begin));
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+        double once_s = 0, twice_s = 0;
+        if (phase == PHASE_LAUNCH)
+            continue;
+        XO_TRY(time_repeats(entrant, phase, repeats, &once_s));
+        XO_TRY(time_repeats(entrant, phase, 2 * repeats, &twice_s));
+        phase_s[phase] = fmax(twice_s - once_s, 0) / (double)repeats;
+        sum_s += phase_s[phase];
+    }
+    phase_s[PHASE_LAUNCH] = fmax(time_s - sum_s, 0);
+    /* Phases overlap when calls are queued, and then share the time in proportion. */
+    for (int phase = 0; phase < PHASE_COUNT && sum_s > time_s; phase++)
+        phase_s[phase] *= time_s / sum_s;
+    return entrant_hook(entrant, entrant->backend->end);
+}

@@ -1,0 +1,11 @@
+/* One race, in this process: prepare and check every candidate, sample, and check again. */
+#ifndef ENGINE_RACE_H
+#define ENGINE_RACE_H
+
+#include "engine/entrant.h"
+
+/* `entrants` has one for each candidate of the order. Every failure ends up in a row. */
+void race_run(const struct rig *rig, struct examples *examples, const struct order *order,
+              struct entrant *entrants, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,90 @@
+#include "engine/sampling.h"
+
+#include "analysis/statistics.h"
+#include "engine/stopping.h"
+
+enum { FIXED_COUNT_ROUNDS = 10 };
+
+/* The heats together take the tenth of the budget that a loser gets. */
+static double longest_turn_s(const struct policy *policy, size_t turns_taken)
+{
+    return policy->budget_s / (turns_taken < HEAT_ROUNDS ? 10 * HEAT_ROUNDS : 6);
+}
+
+bool are_of_one_group(const struct entrant *a, const struct entrant *b)
+{
+    return a->candidate->side == b->candidate->side &&
+           (a->candidate->side == XO_CPU ||
+            strcmp(a->candidate->backend, b->candidate->backend) == 0);
+}
+
+static struct standing standing_of(struct entrant *const *racers, int index)
+{
+    struct entrant *entrant = racers[index];
+    struct standing standing = {
+        .side = entrant->candidate->side,
+        .turns = (int)entrant->turns.count,
+        .calls = entrant->calls,
+        .spent_s = entrant->spent_s,
+    };
+    while (!are_of_one_group(racers[standing.group], entrant))
+        standing.group++;
+    if (standing.turns > 0)
+        standing.time_s = median_of_turns(entrant->turns.values, entrant->turns.count);
+    return standing;
+}
+
+static xo_status sample_until_known(struct entrant *const *racers, int count,
+                                    const struct policy *policy)
+{
+    for (bool is_going = true; is_going;) {
+        struct standing standings[MOST_CANDIDATES];
+        for (int i = 0; i < count; i++)
+            standings[i] = standing_of(racers, i);
+        decide_next_round(standings, count, policy->budget_s, policy->tie);
+        is_going = false;
+        for (int i = 0; i < count; i++) {
+            if (standings[i].goes_on)
+                XO_TRY(entrant_take_turn(racers[i], 0,
+                                         longest_turn_s(policy, racers[i]->turns.count)));
+            is_going = is_going || standings[i].goes_on;
+        }
+    }
+    return xo_ok();
+}
+
+static xo_status sample_fixed_count(struct entrant *const *racers, int count,
+                                    const struct policy *policy)
+{
+    for (uint64_t round = 0; round < FIXED_COUNT_ROUNDS; round++) {
+        for (int i = 0; i < count; i++) {
+            const uint64_t per_unit = racers[i]->buffers->calls_per_unit;
+            const uint64_t total = ((uint64_t)policy->iterations + per_unit - 1) / per_unit;
+            const uint64_t units = (total + round) / FIXED_COUNT_ROUNDS;
+            if (units > 0)
+                XO_TRY(entrant_take_turn(racers[i], units, longest_turn_s(policy, HEAT_ROUNDS)));
+        }
+    }
+    return xo_ok();
+}
+
+xo_status sample_rounds(struct entrant *entrants, int count, const struct policy *policy)
+{
+    struct entrant *racers[MOST_CANDIDATES];
+    int racer_count = 0;
+    for (int i = 0; i < count; i++)
+        if (entrants[i].is_racing)
+            racers[racer_count++] = &entrants[i];
+    return policy->iterations > 0 ? sample_fixed_count(racers, racer_count, policy)
+                                  : sample_until_known(racers, racer_count, policy);
+}
+
+xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s)
+{
+    for (int turn = 0; turn < HEAT_ROUNDS; turn++)
+        XO_TRY(entrant_take_turn(entrant, 0, longest_turn_s(policy, 0)));
+    /* The best turn: one disturbance must not cost the CPU its best thread count. */
+    *time_s = quantile(entrant->turns.values, entrant->turns.count, 0);
+    entrant_forget_turns(entrant);
+    return xo_ok();
+}

@@ -1,0 +1,15 @@
+/* The rounds of a race, in which the candidates take turns until the stopping rules are content. */
+#ifndef ENGINE_SAMPLING_H
+#define ENGINE_SAMPLING_H
+
+#include "engine/entrant.h"
+
+/* A failure is that of the entrant last announced. */
+xo_status sample_rounds(struct entrant *entrants, int count, const struct policy *policy);
+/* A quick figure for the thread search, which leaves no samples behind. */
+xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s);
+
+/* Whether the two compete to speak for the same side or backend. */
+bool are_of_one_group(const struct entrant *a, const struct entrant *b);
+
+#endif

@@ -1,0 +1,27 @@
+/* When to stop: which candidates get another turn, and which thread counts are worth preparing.
+ * These rules see only numbers. */
+#ifndef ENGINE_STOPPING_H
+#define ENGINE_STOPPING_H
+
+#include "model/record.h"
+
+/* The rounds that every candidate runs, with short turns. */
+enum { HEAT_ROUNDS = 3 };
+
+struct standing {
+    xo_side side;
+    int group; /* shared by the CPU's candidates, and by those of one GPU backend */
+    int turns;
+    int64_t calls;
+    double spent_s;
+    struct estimate time_s; /* within this process */
+    bool goes_on;           /* the answer */
+};
+
+void decide_next_round(struct standing *standings, int count, double budget_s, double tie);
+
+/* The index of the next thread count to try, or -1. `threads` rises from 1, and `time_s` is NaN for
+ * those not tried yet, and INFINITY for those that failed. */
+int next_thread_count(const int *threads, const double *time_s, int count);
+
+#endif

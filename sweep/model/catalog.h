@@ -1,0 +1,54 @@
+/* What this machine can run, as a worker found it. Plain data: the command never loads a module. */
+#ifndef MODEL_CATALOG_H
+#define MODEL_CATALOG_H
+
+#include <crossover/plugin.h>
+
+/* In place of the index of a module or of a candidate. */
+enum { NOBODY = -1 };
+
+enum { MOST_MODULES = 64, MOST_CATALOG_BACKENDS = 256, MOST_FACTS = 256, MODULE_NAME_BYTES = 64 };
+
+#define WARNING_KEY "warning"
+
+struct catalog_module {
+    char name[MODULE_NAME_BYTES];
+    char why_unavailable[256]; /* empty if it is available */
+    bool is_broken;            /* it could not be loaded or opened, as opposed to lacking a GPU */
+};
+
+struct catalog_backend {
+    int module;
+    char name[XO_NAME_BYTES];
+    char op[XO_NAME_BYTES];
+    xo_side side;
+    unsigned traits;
+    char methods[XO_MAX_CHOICES][XO_NAME_BYTES];
+};
+
+struct fact {
+    int module;
+    char key[XO_NAME_BYTES];
+    char value[256];
+};
+
+struct catalog {
+    struct catalog_module modules[MOST_MODULES];
+    struct catalog_backend backends[MOST_CATALOG_BACKENDS];
+    struct fact facts[MOST_FACTS];
+    int module_count, backend_count, fact_count;
+    int device_module; /* NOBODY without a working GPU */
+    char no_gpu_reason[256];
+};
+
+/* NULL if the module gave no such fact. */
+const char *catalog_fact(const struct catalog *catalog, int module, const char *key);
+
+static inline bool catalog_offers(const struct catalog *catalog,
+                                  const struct catalog_backend *backend)
+{
+    return catalog->modules[backend->module].why_unavailable[0] == '\0' &&
+           (backend->side == XO_CPU || catalog->device_module != NOBODY);
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* One change to a question that might change its answer, and what came of trying it. */
+#ifndef MODEL_WHAT_IF_H
+#define MODEL_WHAT_IF_H
+
+#include "model/key.h"
+
+struct what_if {
+    const char *id; /* for programs: "resident", "batch" */
+    struct phrase change;
+    bool is_tried;
+    struct race_key key; /* if so, the race that shows the result */
+    bool changes_winner;
+    struct phrase untried; /* what was left out, and why; empty if nothing was */
+};
+
+#endif

@@ -1,0 +1,107 @@
+#include "system/host.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "system/cgroup.h"
+#include "system/probe.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+enum { ASSUMED_CACHE_BYTES = 32 << 20, MOST_CACHE_LEVELS = 8 };
+
+static cpu_set_t allowed_cpus(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        CPU_ZERO(&allowed);
+        CPU_SET(0, &allowed);
+    }
+    return allowed;
+}
+
+static uint64_t last_level_bytes(const char *root, const cpu_set_t *allowed)
+{
+    cpu_set_t counted;
+    CPU_ZERO(&counted);
+    double bytes = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        for (int index = MOST_CACHE_LEVELS; index >= 0 && CPU_ISSET(cpu, allowed); index--) {
+            const struct path cache = path_join(
+                root, phrase_of("sys/devices/system/cpu/cpu%zu/cache/index%d", cpu, index).text);
+            const double kibibytes = probe_number(cache.text, "size", "");
+            if (isnan(kibibytes))
+                continue;
+            /* A cache is known by the first CPU that shares it. */
+            const size_t owner = (size_t)fmax(probe_number(cache.text, "shared_cpu_list", ""), 0);
+            bytes += CPU_ISSET(owner, &counted) ? 0 : 1024 * kibibytes;
+            CPU_SET(owner, &counted);
+            break;
+        }
+    }
+    return bytes > 0 ? (uint64_t)bytes : ASSUMED_CACHE_BYTES;
+}
+
+struct host host_describe(const char *root)
+{
+    struct host host = {0};
+    struct utsname system;
+    TEXT_SET(host.cpu, probe_text(root, "proc/cpuinfo", "model name").text);
+    if (host.cpu[0] == '\0' && uname(&system) == 0)
+        TEXT_SET(host.cpu, system.machine);
+    TEXT_SET(host.affinity, probe_text(root, "proc/self/status", "Cpus_allowed_list").text);
+
+    const cpu_set_t allowed = allowed_cpus();
+    const double quota = cgroup_cpus(root);
+    host.affinity_count = CPU_COUNT(&allowed);
+    host.quota_cpus = isinf(quota) ? 0 : quota;
+    host.usable_cpus = (int)fmax(1, fmin(host.affinity_count, floor(quota)));
+    unsigned cpu = 0, node = 0;
+    host.numa_node = getcpu(&cpu, &node) == 0 ? (int)node : -1;
+    host.cache_bytes = last_level_bytes(root, &allowed);
+    return host;
+}
+
+uint64_t host_free_bytes(const char *root)
+{
+    const double available = 1024 * probe_number(root, "proc/meminfo", "MemAvailable");
+    return (uint64_t)fmax(0, fmin(fmin(available, cgroup_free_bytes(root)), 0x1p62));
+}
+
+struct ticks {
+    double busy, all;
+};
+
+static struct ticks ticks_of(const cpu_set_t *allowed)
+{
+    enum { IDLE = 3, IO_WAIT = 4, FIELDS = 8 };
+    struct ticks ticks = {0, 0};
+    FILE *in = fopen("/proc/stat", "re");
+    if (in == NULL)
+        return ticks;
+    char line[256];
+    while (fgets(line, sizeof line, in) != NULL && strncmp(line, "cpu", 3) == 0) {
+        char *at = NULL;
+        if (line[3] == ' ' || !CPU_ISSET(strtoul(line + 3, &at, 10), allowed))
+            continue;
+        for (int field = 0; field < FIELDS; field++) {
+            const double count = strtod(at, &at);
+            ticks.all += count;
+            ticks.busy += field == IDLE || field == IO_WAIT ? 0 : count;
+        }
+    }
+    fclose(in);
+    return ticks;
+}
+
+double host_busy_cpus(void)
+{
+    const cpu_set_t allowed = allowed_cpus();
+    const struct ticks before = ticks_of(&allowed);
+    host_clock().sleep(NULL, 0.1);
+    const struct ticks after = ticks_of(&allowed);
+    return CPU_COUNT(&allowed) * (after.busy - before.busy) / fmax(after.all - before.all, 1);
+}

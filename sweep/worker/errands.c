@@ -1,0 +1,89 @@
+#include "worker/errands.h"
+
+#include "base/memory.h"
+#include "worker/modules.h"
+
+#include <dirent.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Without persistence mode, the driver alone can take several seconds to start. */
+static const double SURVEY_TIMEOUT_S = 120;
+
+static bool is_workers_fault(xo_status status)
+{
+    return status.code == XO_CRASHED || status.code == XO_TIMEOUT;
+}
+
+static int is_module_file(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot != NULL && dot != entry->d_name && strcmp(dot, ".so") == 0;
+}
+
+/* Starts a catalog with the names of the modules, loading none. */
+static void find_modules(struct catalog *catalog)
+{
+    memset(catalog, 0, sizeof *catalog);
+    catalog->device_module = NOBODY;
+    struct dirent **entries = NULL;
+    const int count = scandir(modules_folder().text, &entries, is_module_file, alphasort);
+    for (int i = 0; i < count; i++) {
+        *strrchr(entries[i]->d_name, '.') = '\0';
+        if (catalog->module_count < MOST_MODULES)
+            TEXT_SET(catalog->modules[catalog->module_count++].name, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+xo_status errand_survey(struct worker *worker)
+{
+    struct catalog *catalog = &worker->mailbox->catalog;
+    find_modules(catalog);
+    for (;;) {
+        const xo_status status = worker_run(worker, ERRAND_SURVEY, SURVEY_TIMEOUT_S);
+        const int culprit = worker->mailbox->pulse.actor;
+        if (!is_workers_fault(status) || culprit == NOBODY)
+            return status_at("the worker", status);
+        catalog->modules[culprit].is_broken = true;
+        TEXT_SET(catalog->modules[culprit].why_unavailable, status.message);
+    }
+}
+
+xo_status errand_race(struct worker *worker, const struct order *order, struct race *race)
+{
+    struct order *remaining = &worker->mailbox->order;
+    struct outcome *outcome = &worker->mailbox->outcome;
+    *remaining = *order;
+    while (remaining->count > 0) {
+        const xo_status status =
+            worker_run(worker, ERRAND_RACE, order->policy.timeout_s + order->key.scenario.idle_s);
+        if (is_workers_fault(status))
+            outcome_blame(outcome, remaining, worker->mailbox->pulse.actor, status);
+        else
+            XO_TRY(status);
+        const int culprit = outcome->culprit;
+        if (culprit == NOBODY)
+            break;
+        APPEND(race->rows, race->row_count, outcome->rows[culprit]);
+        /* A CUDA error can be sticky, and a stray write can have hit anything. */
+        if (outcome->rows[culprit].status != XO_WRONG)
+            worker_dismiss(worker);
+        remaining->count--;
+        memmove(&remaining->candidates[culprit], &remaining->candidates[culprit + 1],
+                (size_t)(remaining->count - culprit) * sizeof(struct candidate));
+    }
+    for (int i = 0; i < remaining->count; i++)
+        if (!outcome->is_left_out[i])
+            APPEND(race->rows, race->row_count, outcome->rows[i]);
+    return xo_ok();
+}
+
+xo_status errand_limits(struct worker *worker, struct limits *limits)
+{
+    worker->mailbox->limits = (struct limits){NAN, NAN, NAN, worker->mailbox->host_cache_bytes, 0};
+    const xo_status status = worker_run(worker, ERRAND_LIMITS, SURVEY_TIMEOUT_S);
+    *limits = worker->mailbox->limits;
+    return is_workers_fault(status) ? xo_ok() : status;
+}

@@ -1,0 +1,29 @@
+/* The memory that a command shares with its worker. One byte over a socket hands it from one to the
+ * other; only the pulse is read while the worker has it, which costs the worker no system call. */
+#ifndef WORKER_MAILBOX_H
+#define WORKER_MAILBOX_H
+
+#include "engine/limits.h"
+#include "engine/order.h"
+
+#define WORKER_COMMAND "--worker"
+enum { WORKER_SOCKET_FD = 3, WORKER_MAILBOX_FD = 4 };
+
+enum errand { ERRAND_SURVEY, ERRAND_RACE, ERRAND_LIMITS };
+
+struct mailbox {
+    struct pulse pulse;
+    enum errand errand;
+    double longest_idle_s;
+    uint64_t host_cache_bytes;
+    int usable_cpus;
+    struct catalog catalog;
+    struct order order;
+    struct outcome outcome;
+    struct limits limits;
+};
+
+/* serve.c: the worker's main. It returns an exit code when the command hangs up. */
+int serve_command(void);
+
+#endif

@@ -1,0 +1,102 @@
+#include "worker/modules.h"
+
+#include <dlfcn.h>
+
+struct path modules_folder(void)
+{
+    return installed_path("lib/crossover");
+}
+
+/* Without the path that the loader puts first, which may hold a user's name. */
+static const char *loader_error(const char *path)
+{
+    const char *error = dlerror();
+    const size_t length = strlen(path);
+    return strncmp(error, path, length) == 0 ? error + length + strlen(": ") : error;
+}
+
+xo_status modules_load(struct modules *modules, const char *name, struct module **module)
+{
+    for (*module = modules->loaded; *module < modules->loaded + modules->count; ++*module)
+        if (strcmp((*module)->name, name) == 0)
+            return xo_ok();
+    const struct path path = path_join(modules_folder().text, phrase_of("%s.so", name).text);
+    const double start_s = rig_now_s(&modules->rig);
+    /* Never unloaded: the threads of FFTW and OpenBLAS would outlive their code. */
+    void *handle = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
+    if (handle == NULL)
+        return xo_fail(XO_ERROR, "%s", loader_error(path.text));
+    const xo_module *interface = dlsym(handle, "crossover_module");
+    if (interface == NULL)
+        return xo_fail(XO_ERROR, "it does not define crossover_module");
+    if (interface->interface_version != XO_INTERFACE_VERSION)
+        return xo_fail(XO_ERROR, "it was built for interface version %d, and this program has %d",
+                       interface->interface_version, XO_INTERFACE_VERSION);
+    **module =
+        (struct module){.interface = interface, .startup_s = rig_now_s(&modules->rig) - start_s};
+    TEXT_SET((*module)->name, name);
+    modules->count++;
+    return xo_ok();
+}
+
+xo_status modules_open(struct modules *modules, const char *name, struct module **module)
+{
+    XO_TRY(modules_load(modules, name, module));
+    struct module *found = *module;
+    const double start_s = rig_now_s(&modules->rig);
+    if (!found->is_open && found->interface->open != NULL)
+        XO_TRY(found->interface->open(&found->shared));
+    found->startup_s += found->is_open ? 0 : rig_now_s(&modules->rig) - start_s;
+    found->is_open = true;
+    return xo_ok();
+}
+
+xo_status modules_use_device(struct modules *modules, const char *name)
+{
+    struct module *module = NULL;
+    XO_TRY(modules_open(modules, name, &module));
+    const xo_device *device = module->interface->device;
+    if (modules->device != module && device->now_s != NULL) {
+        modules->rig.clock = (struct clock){device->now_s, device->sleep, module->shared};
+        module->startup_s = rig_now_s(&modules->rig);
+    }
+    modules->device = module;
+    modules->rig.device = device;
+    modules->rig.device_state = module->shared;
+    return xo_ok();
+}
+
+xo_status modules_entrant(struct modules *modules, const struct order *order, int index,
+                          struct entrant *entrant)
+{
+    const struct candidate *candidate = &order->candidates[index];
+    struct module *module = NULL;
+    XO_TRY(modules_open(modules, candidate->module, &module));
+    *entrant = (struct entrant){.index = index, .candidate = candidate, .shared = module->shared};
+    if (module != modules->device)
+        entrant->startup_s = module->startup_s;
+    if (candidate->side == XO_GPU && modules->device != NULL)
+        entrant->startup_s += modules->device->startup_s;
+    for (const xo_backend *const *backend = module->interface->backends; *backend; backend++) {
+        entrant->backend = *backend;
+        if (strcmp((*backend)->name, candidate->backend) == 0 &&
+            strcmp((*backend)->op, order->key.problem.op) == 0)
+            return xo_ok();
+    }
+    return xo_fail(XO_ERROR, "its module has changed since the run began");
+}
+
+static void close_module(const struct module *module)
+{
+    if (module->is_open && module->interface->close != NULL)
+        module->interface->close(module->shared);
+}
+
+void modules_close(struct modules *modules)
+{
+    for (int i = 0; i < modules->count; i++)
+        if (&modules->loaded[i] != modules->device)
+            close_module(&modules->loaded[i]);
+    if (modules->device != NULL)
+        close_module(modules->device);
+}
