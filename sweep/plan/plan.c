@@ -1,0 +1,94 @@
+#include "plan/plan.h"
+
+#include "base/memory.h"
+#include "plan/refine.h"
+
+#include <stdlib.h>
+
+/* Beyond the tie band: a speed-up this near to it could read otherwise in another process. */
+static const double CONFIRMED_WITHIN = 1.25;
+enum { MOST_ATTEMPTS = 3 };
+
+static void add_task(struct plan *plan, const struct race_key *key, const struct policy *policy,
+                     int attempt)
+{
+    const struct task task = {*key, policy, attempt};
+    APPEND(plan->tasks, plan->count, task);
+}
+
+static int compare_key_with_race(const void *key, const void *race)
+{
+    return compare_races(key, &(*(const struct race *const *)race)->key);
+}
+
+static void add_unmeasured(struct plan *plan, const struct sweep *sweep,
+                           const struct curves *curves)
+{
+    for (size_t i = 0; i < sweep->race_count; i++)
+        if (bsearch(&sweep->races[i], curves->all_races, curves->race_count,
+                    sizeof(const struct race *), compare_key_with_race) == NULL)
+            add_task(plan, &sweep->races[i], &sweep->policy, 1);
+}
+
+/* A close race is run twice, and a third time if the two leave it unsure. */
+static bool needs_another_attempt(const struct race *race, const struct backend_names *rivals)
+{
+    const double reach = (1 + race->tie) * CONFIRMED_WITHIN;
+    for (size_t i = 0; i < rivals->count && race->attempt < MOST_ATTEMPTS; i++) {
+        const struct verdict verdict = race_verdict(race, rivals->name[i]);
+        const bool is_close = verdict.speedup.low < reach && verdict.speedup.high > 1 / reach;
+        if (race->attempt == 1 ? is_close : verdict.winner == WINNER_UNSURE)
+            return true;
+    }
+    return false;
+}
+
+/* A curve's order of business: doubt lone points, then narrow the gaps, then confirm. */
+static void plan_curve(const struct curve *curve, const struct policy *policy,
+                       const struct record *recorded, struct plan *refining,
+                       struct plan *confirming)
+{
+    const size_t before = refining->count + confirming->count;
+    const struct race *const *races = curve->races;
+    for (size_t i = 0; policy->refines && i < curve->race_count; i++)
+        if (races[i]->attempt == 1 && is_lone_point(curve, i))
+            add_task(confirming, &races[i]->key, policy, 2);
+    if (refining->count + confirming->count > before)
+        return;
+
+    struct race_key between;
+    for (size_t i = 0; policy->refines && i + 1 < curve->race_count; i++)
+        if (gap_needs_refining(curve, i) &&
+            race_between(&races[i]->key, &races[i + 1]->key, recorded, &between))
+            add_task(refining, &between, policy, 1);
+    if (refining->count + confirming->count > before)
+        return;
+
+    const struct backend_names rivals = curve_rivals(curve);
+    for (size_t i = 0; !policy->skips_confirming && i < curve->race_count; i++)
+        if (needs_another_attempt(races[i], &rivals))
+            add_task(confirming, &races[i]->key, policy, races[i]->attempt + 1);
+}
+
+struct plan plan_next(const struct config *config, const struct record *so_far,
+                      const struct record *recorded)
+{
+    struct plan plans[] = {
+        {.stage = STAGE_SWEEP}, {.stage = STAGE_REFINE}, {.stage = STAGE_CONFIRM}};
+    struct curves curves = curves_of(so_far);
+    for (size_t i = 0; i < config->sweep_count; i++)
+        add_unmeasured(&plans[STAGE_SWEEP], &config->sweeps[i], &curves);
+    for (size_t i = 0; plans[STAGE_SWEEP].count == 0 && i < curves.count; i++) {
+        const struct sweep *sweep = config_sweep(config, curve_key(&curves.items[i])->sweep);
+        if (sweep != NULL)
+            plan_curve(&curves.items[i], &sweep->policy, recorded, &plans[STAGE_REFINE],
+                       &plans[STAGE_CONFIRM]);
+    }
+    curves_release(&curves);
+    if (plans[STAGE_SWEEP].count > 0)
+        return plans[STAGE_SWEEP];
+    /* Confirming takes a fresh worker, so it waits until one worker can do it for every curve. */
+    const bool is_refining = plans[STAGE_REFINE].count > 0;
+    free(plans[is_refining ? STAGE_CONFIRM : STAGE_REFINE].tasks);
+    return plans[is_refining ? STAGE_REFINE : STAGE_CONFIRM];
+}

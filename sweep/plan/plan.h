@@ -1,0 +1,28 @@
+/* Which races come next: a pure function of the config and the rows so far. Sweeping, refining,
+ * confirming and resuming are all this one question, asked until the answer is "none". */
+#ifndef PLAN_PLAN_H
+#define PLAN_PLAN_H
+
+#include "analysis/curves.h"
+#include "config/config.h"
+
+enum stage { STAGE_SWEEP, STAGE_REFINE, STAGE_CONFIRM };
+
+struct task {
+    struct race_key key;
+    const struct policy *policy; /* the config's */
+    int attempt;
+};
+
+/* The caller frees `tasks`. */
+struct plan {
+    enum stage stage;
+    struct task *tasks;
+    size_t count;
+};
+
+/* `recorded`, unless NULL, has the only GPU rows there will be, and so limits the sizes to add. */
+struct plan plan_next(const struct config *config, const struct record *so_far,
+                      const struct record *recorded);
+
+#endif

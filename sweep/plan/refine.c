@@ -1,0 +1,98 @@
+#include "plan/refine.h"
+
+#include "config/spelling.h"
+
+#include <math.h>
+
+static const double BRACKET = 1.05;
+enum { MOST_TRIES_PER_STEP = 128 };
+
+static enum winner winner_at(const struct curve *curve, size_t index, const char *rival)
+{
+    return race_verdict(curve->races[index], rival).winner;
+}
+
+/* The first winner from `index` on, going by `step`, that is not a tie or unsure. */
+static enum winner nearest_winner(const struct curve *curve, size_t index, int step,
+                                  const char *rival)
+{
+    for (; index<curve->race_count; index = step> 0 ? index + 1 : index - 1) {
+        const enum winner winner = winner_at(curve, index, rival);
+        if (winner != WINNER_TIE && winner != WINNER_UNSURE)
+            return winner;
+    }
+    return WINNER_UNMEASURED;
+}
+
+static bool are_opposed(enum winner a, enum winner b)
+{
+    return is_decisive(a) && is_decisive(b) && a != b;
+}
+
+bool gap_needs_refining(const struct curve *curve, size_t index)
+{
+    if ((double)curve->races[index + 1]->key.size <=
+        BRACKET * (double)curve->races[index]->key.size)
+        return false;
+    const struct backend_names rivals = curve_rivals(curve);
+    for (size_t i = 0; i < rivals.count; i++) {
+        const char *rival = rivals.name[i];
+        if (are_opposed(winner_at(curve, index, rival),
+                        nearest_winner(curve, index + 1, 1, rival)) ||
+            are_opposed(winner_at(curve, index + 1, rival),
+                        nearest_winner(curve, index, -1, rival)))
+            return true;
+    }
+    return false;
+}
+
+bool is_lone_point(const struct curve *curve, size_t index)
+{
+    const struct backend_names rivals = curve_rivals(curve);
+    for (size_t i = 0; i < rivals.count && curve->race_count > 2; i++) {
+        const enum winner own = winner_at(curve, index, rivals.name[i]);
+        /* At an end there is one neighbour, which then stands for both. */
+        const size_t before = index > 0 ? index - 1 : 1;
+        const size_t after = index + 1 < curve->race_count ? index + 1 : before;
+        if (are_opposed(own, winner_at(curve, before, rivals.name[i])) &&
+            are_opposed(own, winner_at(curve, after, rivals.name[i])))
+            return true;
+    }
+    return false;
+}
+
+static bool try_size(const struct race_key *like, int64_t size, const struct record *recorded,
+                     struct race_key *key)
+{
+    *key = *like;
+    return key_resize(key, size, like->size2).code == XO_OK && compare_curves(key, like) == 0 &&
+           (recorded == NULL || record_find_same(recorded, key) != NULL);
+}
+
+/* Libraries are faster on round sizes, so the new size is as round as its neighbours if it can be.
+ */
+static bool race_within(const struct race_key *below, const struct race_key *above, double margin,
+                        const struct record *recorded, struct race_key *between)
+{
+    const double ratio = (double)above->size / (double)below->size;
+    const double middle = (double)below->size * sqrt(ratio), reach = pow(ratio, 0.5 - margin);
+    const int64_t both = below->size | above->size;
+    for (int64_t step = both & -both; step > 0; step /= 2) {
+        const int64_t nearest = llround(middle / (double)step);
+        for (int64_t i = 0; i < MOST_TRIES_PER_STEP; i++) {
+            const int64_t size = step * (nearest + (i % 2 == 0 ? i / 2 : -(i + 1) / 2));
+            const bool is_inside = size > below->size && size < above->size &&
+                                   (double)size >= middle / reach && (double)size <= middle * reach;
+            if (is_inside && try_size(below, size, recorded, between))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool race_between(const struct race_key *below, const struct race_key *above,
+                  const struct record *recorded, struct race_key *between)
+{
+    return race_within(below, above, 0.3, recorded, between) ||
+           race_within(below, above, 0, recorded, between);
+}

@@ -1,0 +1,144 @@
+#include "session/candidates.h"
+
+#include "config/spelling.h"
+
+struct choices {
+    int value[MOST_THREAD_COUNTS];
+    int count;
+};
+
+static void add_choice(struct choices *choices, int value)
+{
+    choices->value[choices->count++] = value;
+}
+
+/* Powers of two, and all that there are. */
+static struct choices thread_choices(const struct policy *policy, unsigned traits, int usable_cpus)
+{
+    struct choices choices = {0};
+    const int most = traits & XO_TAKES_THREADS ? usable_cpus : 1;
+    for (int i = 0; (traits & XO_TAKES_THREADS) && i < policy->thread_count; i++)
+        add_choice(&choices, policy->threads[i]);
+    if (choices.count > 0)
+        return choices;
+    for (int threads = 1; threads < most; threads *= 2)
+        add_choice(&choices, threads);
+    add_choice(&choices, most);
+    return choices;
+}
+
+/* A setting names only the choices that its backend has here, and only those can rule it out. */
+static void add_candidate(struct order *order, struct candidate candidate,
+                          const struct catalog_backend *backend, bool can_map)
+{
+    struct phrase setting = {""};
+    if (candidate.side == XO_CPU)
+        setting = phrase_of("threads=%d", candidate.threads);
+    if (candidate.side == XO_GPU && !(backend->traits & XO_SYNCHRONOUS))
+        setting = phrase_of("launch=%s", word_at(LAUNCH_WORDS, (int)candidate.launch).text);
+    if (can_map)
+        phrase_join(
+            &setting, " ",
+            phrase_of("transfer=%s", word_at(TRANSFER_WORDS, (int)candidate.transfer).text).text);
+    if (backend->methods[candidate.method][0] != '\0')
+        phrase_join(&setting, " ", phrase_of("method=%s", backend->methods[candidate.method]).text);
+    TEXT_SET(candidate.setting, setting.text);
+    if (order->count < MOST_CANDIDATES &&
+        policy_allows(&order->policy, backend->name, setting.text))
+        order->candidates[order->count++] = candidate;
+}
+
+static void add_settings(struct order *order, struct candidate candidate,
+                         const struct catalog_backend *backend, int usable_cpus)
+{
+    const struct choices threads = thread_choices(&order->policy, backend->traits, usable_cpus);
+    const bool can_map =
+        (backend->traits & XO_TAKES_MAPPED) && crossing_bytes(&order->key, XO_GPU) > 0;
+    const enum launch launches = backend->traits & XO_TAKES_GRAPH ? LAUNCH_COUNT : LAUNCH_GRAPH;
+    const enum transfer transfers = can_map ? TRANSFER_COUNT : TRANSFER_MAPPED;
+    for (candidate.transfer = 0; candidate.transfer < transfers; candidate.transfer++) {
+        for (candidate.launch = 0; candidate.launch < launches; candidate.launch++) {
+            for (int i = 0; i < threads.count; i++) {
+                candidate.threads = threads.value[i];
+                add_candidate(order, candidate, backend, can_map);
+            }
+        }
+    }
+}
+
+void order_for(const struct task *task, const struct catalog *catalog, int usable_cpus,
+               struct order *order)
+{
+    order->key = task->key;
+    order->policy = *task->policy;
+    order->attempt = task->attempt;
+    order->count = 0;
+    for (int i = 0; i < catalog->backend_count; i++) {
+        const struct catalog_backend *backend = &catalog->backends[i];
+        if (!catalog_offers(catalog, backend) || strcmp(backend->op, task->key.problem.op) != 0)
+            continue;
+        struct candidate candidate = {.side = backend->side};
+        TEXT_SET(candidate.module, catalog->modules[backend->module].name);
+        TEXT_SET(candidate.backend, backend->name);
+        for (; candidate.method < XO_MAX_CHOICES; candidate.method++)
+            if (candidate.method == 0 || backend->methods[candidate.method][0] != '\0')
+                add_settings(order, candidate, backend, usable_cpus);
+    }
+}
+
+/* Those that this build lacks too: a config must not stop working where there is no toolkit. */
+static struct phrase known_backends(const struct catalog *catalog)
+{
+    struct phrase names = phrase_of("%s", CROSSOVER_BACKENDS);
+    for (int i = 0; i < catalog->backend_count; i++)
+        if (word_index(names.text, catalog->backends[i].name) < 0)
+            phrase_join(&names, ", ", catalog->backends[i].name);
+    return names;
+}
+
+/* A backend that is known but not loaded may serve any operation, for all that can be told here. */
+static bool may_serve(const struct catalog *catalog, const char *names, const char *op)
+{
+    struct phrase name;
+    while (text_next_item(&names, ',', &name)) {
+        bool is_loaded = false;
+        for (int i = 0; i < catalog->backend_count; i++) {
+            const bool is_named = word_index(name.text, catalog->backends[i].name) == 0;
+            if (is_named && strcmp(catalog->backends[i].op, op) == 0)
+                return true;
+            is_loaded = is_loaded || is_named;
+        }
+        if (!is_loaded)
+            return true;
+    }
+    return false;
+}
+
+static xo_status check_sweep(const struct sweep *sweep, const struct catalog *catalog,
+                             bool is_its_own_list)
+{
+    const char *names = sweep->policy.backends, *op = sweep->races[0].problem.op;
+    const struct phrase known = known_backends(catalog);
+    struct phrase name;
+    if (names[0] == '\0')
+        return xo_ok();
+    for (const char *rest = names; text_next_item(&rest, ',', &name);)
+        if (word_index(known.text, name.text) < 0)
+            return unknown_word("backend", name.text, known.text);
+    if (is_its_own_list && !may_serve(catalog, names, op))
+        return xo_fail(XO_BAD_INPUT, "none of '%s' runs %s; `crossover list` shows which do", names,
+                       op);
+    return xo_ok();
+}
+
+xo_status check_backend_names(const struct config *config, const struct catalog *catalog)
+{
+    for (size_t i = 0; i < config->sweep_count; i++) {
+        const struct sweep *sweep = &config->sweeps[i];
+        const struct typed_value value = config_value(config, sweep, OPTION_BACKENDS);
+        const bool is_its_own_list =
+            config->sweep_count == 1 || value.text == sweep->typed.value[OPTION_BACKENDS].text;
+        XO_TRY(status_at(value.place, check_sweep(sweep, catalog, is_its_own_list)));
+    }
+    return xo_ok();
+}

@@ -1,0 +1,14 @@
+/* Who enters a race: every backend on offer, at every setting that the sweep allows. */
+#ifndef SESSION_CANDIDATES_H
+#define SESSION_CANDIDATES_H
+
+#include "engine/order.h"
+#include "plan/plan.h"
+
+void order_for(const struct task *task, const struct catalog *catalog, int usable_cpus,
+               struct order *order);
+
+/* Refuses a name in `backends` that no module has, or that leaves a sweep with none. */
+xo_status check_backend_names(const struct config *config, const struct catalog *catalog);
+
+#endif

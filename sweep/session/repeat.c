@@ -1,0 +1,74 @@
+#include "session/repeat.h"
+
+#include "analysis/statistics.h"
+#include "analysis/verdict.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Wide, since a thread count that was unlucky in one process can lead in the next. */
+static const double CONTENDS_WITHIN = 1.4;
+
+static bool contends(const struct race *race, const struct measurement *row)
+{
+    return row != NULL && row->status == XO_OK &&
+           row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
+}
+
+void keep_contenders(struct order *order, const struct race *previous)
+{
+    int kept = 0;
+    for (int i = 0; i < order->count; i++) {
+        const struct candidate *candidate = &order->candidates[i];
+        const struct measurement like =
+            measurement_of(candidate->backend, candidate->side, candidate->setting);
+        if (contends(previous, race_row(previous, &like)))
+            order->candidates[kept++] = *candidate;
+    }
+    order->count = kept;
+}
+
+static void set_time(struct measurement *row, struct estimate time_s)
+{
+    const double factor = time_s.value / row->time_s.value;
+    row->time_s = time_s;
+    row->gflops /= factor;
+    row->gb_per_s /= factor;
+    row->elements_per_s /= factor;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        row->phase_s[phase] *= factor;
+}
+
+static void pool_row(struct measurement *row, const struct race *previous, const struct race *first)
+{
+    const struct measurement *before = race_row(previous, row), *earliest = race_row(first, row);
+    double medians[2] = {before->time_s.value, NAN};
+    /* A row that the second attempt merely took over is one process's, not two. */
+    const bool has_two = first != previous && contends(first, earliest);
+    if (has_two)
+        medians[1] = earliest->time_s.value;
+    set_time(row, pool_attempts(row->time_s, medians, has_two ? 2 : 1));
+    row->is_chosen = leader_beside(previous, before) == before;
+    /* The first process is the one that had to plan and compile. */
+    if (earliest != NULL)
+        row->setup_s = fmax(row->setup_s, earliest->setup_s);
+}
+
+void merge_attempts(struct race *race, const struct record *record)
+{
+    const struct race *previous = record_find(record, &race->key, race->attempt - 1);
+    const struct race *first = record_find(record, &race->key, 1);
+    struct race merged = *race;
+    merged.rows = NULL;
+    merged.row_count = 0;
+    for (size_t i = 0; i < previous->row_count; i++) {
+        const struct measurement *fresh = race_row(race, &previous->rows[i]);
+        struct measurement row = fresh != NULL ? *fresh : previous->rows[i];
+        if (fresh != NULL && row.status == XO_OK)
+            pool_row(&row, previous, first != NULL ? first : previous);
+        APPEND(merged.rows, merged.row_count, row);
+    }
+    free(race->rows);
+    *race = merged;
+}

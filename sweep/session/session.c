@@ -1,0 +1,174 @@
+#include "session/session.h"
+
+#include "base/memory.h"
+#include "ops/ops.h"
+#include "session/candidates.h"
+#include "session/repeat.h"
+#include "store/manifest.h"
+#include "worker/errands.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double longest_idle_s(const struct config *config)
+{
+    double idle_s = 0;
+    for (size_t i = 0; config != NULL && i < config->sweep_count; i++)
+        for (size_t j = 0; j < config->sweeps[i].race_count; j++)
+            idle_s = fmax(idle_s, config->sweeps[i].races[j].scenario.idle_s);
+    return idle_s;
+}
+
+static void add_warnings(const struct session *session, double busy_cpus)
+{
+    const struct catalog *catalog = session_catalog(session);
+    const struct host *host = &session->host;
+    if (host->affinity_count - busy_cpus < host->usable_cpus - 0.7)
+        manifest_add_warning(
+            session->manifest,
+            phrase_of("other programs keep %.1f of %d CPUs busy, so times may be too "
+                      "long, those of many threads most of all",
+                      busy_cpus, host->affinity_count)
+                .text);
+    for (int i = 0; i < catalog->fact_count; i++)
+        if (strcmp(catalog->facts[i].key, WARNING_KEY) == 0)
+            manifest_add_warning(session->manifest, catalog->facts[i].value);
+    for (const struct catalog_module *module = catalog->modules;
+         module < catalog->modules + catalog->module_count; module++)
+        if (module->is_broken)
+            manifest_add_warning(
+                session->manifest,
+                phrase_of("%s is left out: %s", module->name, module->why_unavailable).text);
+}
+
+xo_status session_open(struct session *session, const struct session_options *options,
+                       const struct config *config)
+{
+    *session = (struct session){.host = host_describe("/")};
+    if (options->gpu_from != NULL)
+        XO_TRY(status_at("--gpu-from", recording_read(&session->recording, options->gpu_from)));
+    XO_TRY(worker_create(&session->worker, options->stop_fd));
+    struct mailbox *mailbox = session->worker.mailbox;
+    mailbox->longest_idle_s = longest_idle_s(config);
+    mailbox->host_cache_bytes = session->host.cache_bytes;
+    mailbox->usable_cpus = session->host.usable_cpus;
+
+    /* Before the worker starts, whose libraries' threads spin for a while. */
+    const double busy_cpus = host_busy_cpus();
+    XO_TRY(errand_survey(&session->worker));
+    struct catalog *catalog = &mailbox->catalog;
+    if (config != NULL)
+        XO_TRY(check_backend_names(config, catalog));
+    if (session_is_recorded(session) && catalog->device_module != NOBODY) {
+        catalog->device_module = NOBODY;
+        TEXT_SET(catalog->no_gpu_reason, "--gpu-from was given");
+    }
+    session->manifest =
+        manifest_of(options->label, &session->host, catalog, session->recording.manifests);
+    add_warnings(session, busy_cpus);
+    return xo_ok();
+}
+
+xo_status session_store_in(struct session *session, const char *folder, bool resumes,
+                           const struct config *config)
+{
+    char *text = config_text(config);
+    const xo_status status = run_folder_open(&session->folder, folder, resumes, session->manifest,
+                                             text, &session->record);
+    free(text);
+    session->first_race_of_worker = session->record.race_count;
+    return status;
+}
+
+static bool has_side(const struct race *race, xo_side side)
+{
+    for (size_t i = 0; i < race->row_count; i++)
+        if (race->rows[i].side == side)
+            return true;
+    return false;
+}
+
+/* Every side that a verdict needs has a row, if only to say why it has no time. */
+static void complete_sides(const struct session *session, const struct policy *policy,
+                           struct race *race)
+{
+    const struct catalog *catalog = session_catalog(session);
+    const xo_status no_backend = xo_fail(XO_UNSUPPORTED, "no backend that is allowed runs it");
+    if (!has_side(race, XO_CPU) && operation_has_verdict(race->key.problem.op))
+        race_add_placeholder(race, XO_CPU, no_backend);
+    if (session_is_recorded(session))
+        recording_add_rows(&session->recording, policy, race);
+    else if (catalog->device_module == NOBODY)
+        race_add_placeholder(race, XO_GPU, xo_fail(XO_UNSUPPORTED, "%s", catalog->no_gpu_reason));
+    else if (!has_side(race, XO_GPU))
+        race_add_placeholder(race, XO_GPU, no_backend);
+}
+
+static void note_worker(struct session *session)
+{
+    if (session->worker_generation != session->worker.generation)
+        session->first_race_of_worker = session->record.race_count;
+    session->worker_generation = session->worker.generation;
+}
+
+static xo_status run_task(struct session *session, const struct task *task, struct race *race)
+{
+    struct order order;
+    order_for(task, session_catalog(session), session->host.usable_cpus, &order);
+    if (task->attempt > 1) {
+        const struct race *previous = record_find(&session->record, &task->key, task->attempt - 1);
+        keep_contenders(&order, previous);
+        note_worker(session);
+        if (previous >= session->record.races + session->first_race_of_worker)
+            worker_dismiss(&session->worker);
+    }
+    XO_TRY(errand_race(&session->worker, &order, race));
+    note_worker(session);
+    if (task->attempt > 1)
+        merge_attempts(race, &session->record);
+    else
+        complete_sides(session, task->policy, race);
+    return session->folder.is_open ? run_folder_append(&session->folder, race) : xo_ok();
+}
+
+static xo_status run_plan(struct session *session, const struct plan *plan)
+{
+    const struct observer *observer = &session->observer;
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct task *task = &plan->tasks[i];
+        struct race race = {task->key, task->attempt, task->policy->tie, NULL, 0};
+        if (observer->starting != NULL)
+            observer->starting(observer->context, plan, i);
+        const xo_status status = run_task(session, task, &race);
+        if (status.code != XO_OK) {
+            free(race.rows);
+            return status;
+        }
+        record_add(&session->record, &race);
+        if (observer->finished != NULL)
+            observer->finished(observer->context, &race);
+    }
+    return xo_ok();
+}
+
+xo_status session_measure(struct session *session, const struct config *config)
+{
+    const struct record *recorded =
+        session_is_recorded(session) ? &session->recording.record : NULL;
+    for (;;) {
+        const struct plan plan = plan_next(config, &session->record, recorded);
+        const xo_status status = run_plan(session, &plan);
+        free(plan.tasks);
+        if (status.code != XO_OK || plan.count == 0)
+            return status;
+    }
+}
+
+xo_status session_close(struct session *session)
+{
+    worker_destroy(&session->worker);
+    recording_release(&session->recording);
+    record_release(&session->record);
+    json_decref(session->manifest);
+    return run_folder_close(&session->folder);
+}

@@ -1,0 +1,58 @@
+/* One command's measuring: it asks the plan what is next, has the worker race it, and stores the
+ * rows, until the plan is content. It prints nothing. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "plan/plan.h"
+#include "store/recording.h"
+#include "store/run_folder.h"
+#include "system/host.h"
+#include "worker/process.h"
+
+struct session_options {
+    const char *label;    /* never NULL */
+    const char *gpu_from; /* or NULL */
+    int stop_fd;          /* readable once the user wants it to end */
+};
+
+/* Told of each race before and after. Either function may be NULL. */
+struct observer {
+    void (*starting)(void *context, const struct plan *plan, size_t index);
+    void (*finished)(void *context, const struct race *race);
+    void *context;
+};
+
+struct session {
+    struct host host;
+    struct worker worker;
+    struct recording recording;
+    json_t *manifest;
+    struct record record;
+    struct run_folder folder; /* rows are stored once it is opened */
+    struct observer observer;
+    /* The races of the record from this one on were measured by the worker of this generation. */
+    size_t first_race_of_worker;
+    unsigned worker_generation;
+};
+
+/* Finds out what the machine has. `config` is NULL for a command that measures nothing. Close the
+ * session whether or not this fails. */
+xo_status session_open(struct session *session, const struct session_options *options,
+                       const struct config *config);
+xo_status session_store_in(struct session *session, const char *folder, bool resumes,
+                           const struct config *config);
+/* XO_STOPPED keeps every race that had ended. */
+xo_status session_measure(struct session *session, const struct config *config);
+xo_status session_close(struct session *session);
+
+static inline const struct catalog *session_catalog(const struct session *session)
+{
+    return &session->worker.mailbox->catalog;
+}
+
+static inline bool session_is_recorded(const struct session *session)
+{
+    return session->recording.manifests != NULL;
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "store/manifest.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_MANIFEST_BYTES = 16 << 20 };
+
+static json_t *cpu_of(const struct host *host)
+{
+    return json_pack("{s:o, s:s, s:o, s:i, s:i, s:I}", "model", json_text(host->cpu), "affinity",
+                     host->affinity, "quota_cpus",
+                     host->quota_cpus > 0 ? json_real(host->quota_cpus) : json_null(),
+                     "usable_cpus", host->usable_cpus, "numa_node", host->numa_node,
+                     "last_level_cache_bytes", (json_int_t)host->cache_bytes);
+}
+
+static json_t *facts_of(const struct catalog *catalog, int module)
+{
+    json_t *facts = json_object();
+    for (const struct fact *fact = catalog->facts; fact < catalog->facts + catalog->fact_count;
+         fact++)
+        if (fact->module == module && strcmp(fact->key, WARNING_KEY) != 0)
+            json_object_set_new(facts, fact->key, json_text(fact->value));
+    return facts;
+}
+
+static json_t *libraries_of(const struct catalog *catalog)
+{
+    json_t *libraries = json_object();
+    for (int i = 0; i < catalog->module_count; i++)
+        if (i != catalog->device_module && catalog->modules[i].why_unavailable[0] == '\0')
+            json_object_set_new(libraries, catalog->modules[i].name, facts_of(catalog, i));
+    return libraries;
+}
+
+static json_t *environment(void)
+{
+    static const char *const PREFIXES[] = {"OPENBLAS_", "GOTO_",   "OMP_",   "GOMP_",
+                                           "CUDA_",     "CUBLAS_", "CUFFT_", "NVIDIA_TF32_"};
+    json_t *variables = json_object();
+    for (char **entry = environ; *entry != NULL; entry++) {
+        const char *value = *entry;
+        struct phrase name;
+        text_next_item(&value, '=', &name);
+        for (size_t i = 0; i < COUNT_OF(PREFIXES) && value != NULL; i++)
+            if (strncmp(name.text, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+                json_object_set_new(variables, name.text,
+                                    json_text(strchr(value, '/') ? "(a path)" : value));
+    }
+    return variables;
+}
+
+json_t *manifest_of(const char *label, const struct host *host, const struct catalog *catalog,
+                    json_t *recorded)
+{
+    char created[32];
+    struct tm now;
+    strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &now));
+    const bool has_gpu = catalog->device_module != NOBODY;
+    return required(json_pack(
+        "{s:i, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:[], s:O*}", "format_version",
+        FORMAT_VERSION, "tool_version", CROSSOVER_VERSION, "created", created, "label",
+        json_text(label), "cpu", cpu_of(host), "gpu",
+        has_gpu ? facts_of(catalog, catalog->device_module) : json_null(), "no_gpu_reason",
+        has_gpu ? json_null() : json_text(catalog->no_gpu_reason), "libraries",
+        libraries_of(catalog), "environment", environment(), "warnings", "recorded", recorded));
+}
+
+void manifest_add_warning(json_t *manifest, const char *warning)
+{
+    json_array_append_new(json_object_get(manifest, "warnings"), json_text(warning));
+}
+
+xo_status read_manifest(const char *path, json_t **manifest)
+{
+    char *text = NULL;
+    size_t bytes = 0;
+    json_error_t error;
+    XO_TRY(read_file(path, MOST_MANIFEST_BYTES, &text, &bytes));
+    *manifest = json_loadb(text, bytes, 0, &error);
+    free(text);
+    if (*manifest == NULL)
+        return xo_fail(XO_BAD_INPUT, "%s:%d: %s", path, error.line, error.text);
+    const json_int_t version = json_integer_value(json_object_get(*manifest, "format_version"));
+    if (version >= 1 && version <= FORMAT_VERSION)
+        return xo_ok();
+    json_decref(*manifest);
+    *manifest = NULL;
+    if (version < 1)
+        return xo_fail(XO_BAD_INPUT, "%s has no format_version", path);
+    return xo_fail(XO_BAD_INPUT,
+                   "%s is of format %lld, and this crossover reads up to %d; upgrade it", path,
+                   version, FORMAT_VERSION);
+}
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+struct machine manifest_machine(const json_t *manifest)
+{
+    const json_t *cpu = json_object_get(manifest, "cpu");
+    const json_t *recorded = json_array_get(json_object_get(manifest, "recorded"), 0);
+    struct machine machine = {
+        .cpu_count = (int)json_integer_value(json_object_get(cpu, "usable_cpus")),
+        .is_gpu_recorded = recorded != NULL,
+    };
+    TEXT_SET(machine.label, text_at(manifest, "label"));
+    TEXT_SET(machine.cpu, text_at(cpu, "model"));
+    TEXT_SET(machine.gpu, text_at(json_object_get(recorded ? recorded : manifest, "gpu"), "name"));
+    TEXT_SET(machine.no_gpu_reason, text_at(manifest, "no_gpu_reason"));
+    return machine;
+}
+
+static struct phrase shown(const json_t *value)
+{
+    char *text = json_dumps(value, JSON_ENCODE_ANY);
+    const struct phrase phrase = phrase_of("%.150s", text != NULL ? text : "absent");
+    free(text);
+    return phrase;
+}
+
+static xo_status agree_on(const char *name, const json_t *then, const json_t *now)
+{
+    if (then == now || json_equal(then, now))
+        return xo_ok();
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_is_object(now) ? (json_t *)then : NULL, key, value)
+        XO_TRY(agree_on(phrase_of("%s.%s", name, key).text, value, json_object_get(now, key)));
+    return xo_fail(XO_BAD_INPUT, "%s was %s, and is now %s", name, shown(then).text,
+                   shown(now).text);
+}
+
+xo_status manifests_agree(const json_t *then, const json_t *now)
+{
+    /* Not the affinity or the NUMA node, which change whenever a batch job is started again. */
+    static const char *const PATHS[] = {"cpu.model",  "cpu.usable_cpus", "gpu.name",
+                                        "gpu.driver", "libraries",       "recorded"};
+    for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
+        const json_t *before = then, *after = now;
+        struct phrase key;
+        for (const char *rest = PATHS[i]; text_next_item(&rest, '.', &key);) {
+            before = json_object_get(before, key.text);
+            after = json_object_get(after, key.text);
+        }
+        XO_TRY(agree_on(PATHS[i], before, after));
+    }
+    return xo_ok();
+}

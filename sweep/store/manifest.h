@@ -1,0 +1,25 @@
+/* manifest.json: the machine and the libraries behind a run. It names no host, user or path. The
+ * caller owns each json_t that it is given. */
+#ifndef STORE_MANIFEST_H
+#define STORE_MANIFEST_H
+
+#include "model/catalog.h"
+#include "model/machine.h"
+#include "system/host.h"
+
+#include <jansson.h>
+
+enum { FORMAT_VERSION = 1 };
+
+/* `recorded` is the manifests of the runs that GPU rows are copied from, or NULL. */
+json_t *manifest_of(const char *label, const struct host *host, const struct catalog *catalog,
+                    json_t *recorded);
+void manifest_add_warning(json_t *manifest, const char *warning);
+
+xo_status read_manifest(const char *path, json_t **manifest);
+
+struct machine manifest_machine(const json_t *manifest);
+/* Fails with the first difference in hardware or libraries that would make times incomparable. */
+xo_status manifests_agree(const json_t *then, const json_t *now);
+
+#endif

@@ -1,0 +1,17 @@
+/* measurements.csv, to and from a record. */
+#ifndef STORE_MEASUREMENTS_H
+#define STORE_MEASUREMENTS_H
+
+#include "model/record.h"
+
+enum { MOST_MEASUREMENT_BYTES = 1 << 30 };
+
+void write_race(FILE *out, const struct race *race);
+/* The header and every race. `record` is a struct record. */
+void write_measurements(FILE *out, const void *record);
+
+/* Adds every complete attempt to an empty record. `*is_clean` says that the file is just as this
+ * program writes it, with nothing cut short, and can be appended to. Failures are XO_BAD_INPUT. */
+xo_status read_measurements(const char *path, struct record *record, bool *is_clean);
+
+#endif

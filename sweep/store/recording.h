@@ -1,0 +1,25 @@
+/* GPU rows measured on another machine, to be set against this machine's CPU. */
+#ifndef STORE_RECORDING_H
+#define STORE_RECORDING_H
+
+#include "model/policy.h"
+#include "model/record.h"
+
+#include <jansson.h>
+
+/* Starts zeroed. */
+struct recording {
+    struct record record; /* the last attempt at each race, with its GPU rows alone */
+    json_t *manifests;    /* NULL until one is read */
+};
+
+/* From a run folder, or a folder of them. Failures are XO_BAD_INPUT. */
+xo_status recording_read(struct recording *recording, const char *path);
+void recording_release(struct recording *recording);
+
+/* Adds the rows that match the race exactly and that the policy allows. If there are none, adds one
+ * that names the nearest recorded problems: nothing is ever interpolated. */
+void recording_add_rows(const struct recording *recording, const struct policy *policy,
+                        struct race *race);
+
+#endif
