@@ -20,14 +20,16 @@ if(CROSSOVER_TESTS)
     enable_testing()
 endif()
 
-add_subdirectory(sweep)
-add_subdirectory(plots)
-
 file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
 foreach(backend_list IN LISTS backend_lists)
     cmake_path(GET backend_list PARENT_PATH backend_folder)
+    cmake_path(GET backend_folder FILENAME backend_name)
+    list(APPEND backend_names ${backend_name})
     add_subdirectory(${backend_folder})
 endforeach()
+
+add_subdirectory(sweep)
+add_subdirectory(plots)
 
 if(CROSSOVER_TESTS)
     add_subdirectory(tests)

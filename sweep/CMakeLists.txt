@@ -10,5 +10,11 @@ add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC .)
 target_include_directories(core SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(core PUBLIC CROSSOVER_VERSION="${PROJECT_VERSION}")
+# The names that a config may use, whether or not this build can make their modules.
+list(JOIN backend_names ", " backend_words)
+target_compile_definitions(core PRIVATE CROSSOVER_BACKENDS="${backend_words}")
 target_link_libraries(core PUBLIC public_headers PkgConfig::INIH PkgConfig::JANSSON ${CSV_LIBRARY}
                                   Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_executable(crossover cli/main.c)
+target_link_libraries(crossover PRIVATE core)

@@ -6,6 +6,7 @@
 #include "ops/ops.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 struct rewording {
     const char *word, *reading;
@@ -28,7 +29,8 @@ static const struct rewording VARIANTS[] = {
 static const struct rewording CLASSES[] = {
     {"power-of-two", "powers of two"},
     {"smooth", "smooth sizes"},
-    {"large-prime", "sizes with a prime factor above 7"},
+    {"medium-prime", "sizes with a prime factor from 11 to 127"},
+    {"large-prime", "sizes with a prime factor above 127"},
 };
 
 static const struct rewording PLACES[] = {
@@ -51,6 +53,11 @@ static const char *reworded(const struct rewording *table, size_t count, const c
 const char *backend_title(const char *backend)
 {
     return REWORDED(TITLES, backend);
+}
+
+bool is_vendor_library(const char *backend)
+{
+    return word_index("cublas, cufft", backend) >= 0;
 }
 
 struct phrase setting_words(const struct measurement *row)
@@ -245,6 +252,40 @@ struct phrase includes_words(const struct race_key *key)
     phrase_add(&words, " Set-up%s is left out.",
                strstr(scenario->data, "resident") ? ", with the one upload of resident data," : "");
     return words;
+}
+
+struct phrase failure_words(const struct measurement *row)
+{
+    if (strcmp(row->backend, NO_BACKEND) == 0)
+        return phrase_of("no %s time: %s", row->side == XO_CPU ? "CPU" : "GPU", row->note);
+    return phrase_of("%s: %s (%s)", candidate_words(row).text,
+                     word_at(STATUS_WORDS, (int)row->status).text, row->note);
+}
+
+struct phrase price_words(const struct curve *curve, const char *backend)
+{
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct verdict verdict = race_verdict(curve->races[i], backend);
+        if (verdict.gpu != NULL && verdict.winner != WINNER_CPU && verdict.gpu->note[0] != '\0')
+            return phrase_of("%s at %s: %s", backend_title(backend),
+                             shape_text(&curve->races[i]->key.problem).text, verdict.gpu->note);
+    }
+    return phrase_of("%s", "");
+}
+
+double rate_of(const struct measurement *row)
+{
+    return isnan(row->gflops) ? row->elements_per_s / 1e6 : row->gflops;
+}
+
+const char *curve_rate_unit(const struct curve *curve)
+{
+    for (size_t i = 0; i < curve->race_count; i++)
+        for (size_t j = 0; j < curve->races[i]->row_count; j++)
+            if (isnan(curve->races[i]->rows[j].gflops) &&
+                curve->races[i]->rows[j].elements_per_s > 0)
+                return "M elements/s";
+    return "GFLOP/s";
 }
 
 struct phrase cpu_words(const struct machine *machine)

@@ -7,6 +7,8 @@
 
 /* "cuBLAS" for "cublas". A name that is not known stays as it is. */
 const char *backend_title(const char *backend);
+/* Whether it is what a user would call without our kernels. */
+bool is_vendor_library(const char *backend);
 /* "OpenBLAS, 4 threads"; "cuBLAS, graph, mapped". */
 struct phrase candidate_words(const struct measurement *row);
 /* The part of that after the backend: empty for the plain way. */
@@ -27,6 +29,15 @@ struct phrase ranges_words(const struct curve *curve, const char *backend);
 struct phrase verdict_words(const struct verdict *verdict, double tie);
 /* What each side's time includes, in a sentence or two. */
 struct phrase includes_words(const struct race_key *key);
+
+/* "cuBLAS, graph: crashed (died of signal 11)". */
+struct phrase failure_words(const struct measurement *row);
+/* What a GPU backend's own note says that it costs, if it beats or ties the CPU on this curve. */
+struct phrase price_words(const struct curve *curve, const char *backend);
+
+/* A row's work per second, in GFLOP/s or, where there are no FLOPs, in millions of elements. */
+double rate_of(const struct measurement *row);
+const char *curve_rate_unit(const struct curve *curve);
 
 /* "Intel Xeon 8480C, 16 CPUs"; "NVIDIA H100, recorded on another machine", or "no GPU". */
 struct phrase cpu_words(const struct machine *machine);

@@ -1,0 +1,20 @@
+/* The alpha and beta of a BLAS call, in any floating-point type. */
+#ifndef BACKENDS_COMMON_SCALARS_H
+#define BACKENDS_COMMON_SCALARS_H
+
+#include <crossover/plugin.h>
+
+static inline const void *one_of(xo_type type)
+{
+    static _Alignas(16) const float SINGLE[2] = {1, 0};
+    static _Alignas(16) const double DOUBLE[2] = {1, 0};
+    return xo_is_double(type) ? (const void *)DOUBLE : (const void *)SINGLE;
+}
+
+static inline const void *zero_of_any_type(void)
+{
+    static _Alignas(16) const double ZERO[2] = {0, 0};
+    return ZERO;
+}
+
+#endif

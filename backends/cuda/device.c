@@ -1,0 +1,94 @@
+#include "cuda/cuda_module.h"
+
+static cudaStream_t stream_of(void *shared)
+{
+    return ((const struct gpu *)shared)->stream;
+}
+
+static void *stream(void *shared)
+{
+    return stream_of(shared);
+}
+
+static uint64_t cache_bytes(void *shared)
+{
+    return ((const struct gpu *)shared)->cache_bytes;
+}
+
+/* With unified addressing, which every 64-bit platform has, a kernel uses the host's own pointer.
+ */
+static xo_status allocate(void *shared, xo_place place, uint64_t bytes, void **memory)
+{
+    (void)shared;
+    return cuda_status(place == XO_IN_GPU ? cudaMalloc(memory, bytes)
+                                          : cudaHostAlloc(memory, bytes, cudaHostAllocMapped));
+}
+
+static void release(void *shared, xo_place place, void *memory)
+{
+    (void)shared;
+    (void)cuda_status(place == XO_IN_GPU ? cudaFree(memory) : cudaFreeHost(memory));
+}
+
+static xo_status copy(void *shared, xo_direction direction, void *to, const void *from,
+                      uint64_t bytes)
+{
+    static const enum cudaMemcpyKind KINDS[] = {[XO_UPLOAD] = cudaMemcpyHostToDevice,
+                                                [XO_DOWNLOAD] = cudaMemcpyDeviceToHost,
+                                                [XO_WITHIN_GPU] = cudaMemcpyDeviceToDevice};
+    return cuda_status(cudaMemcpyAsync(to, from, bytes, KINDS[direction], stream_of(shared)));
+}
+
+static xo_status set(void *shared, void *to, int byte, uint64_t bytes)
+{
+    return cuda_status(cudaMemsetAsync(to, byte, bytes, stream_of(shared)));
+}
+
+static xo_status wait_for_stream(void *shared)
+{
+    return cuda_status(cudaStreamSynchronize(stream_of(shared)));
+}
+
+static xo_status begin_graph(void *shared)
+{
+    return cuda_status(cudaStreamBeginCapture(stream_of(shared), cudaStreamCaptureModeThreadLocal));
+}
+
+static xo_status end_graph(void *shared, void **executable)
+{
+    cudaGraph_t graph = NULL;
+    const xo_status captured = cuda_status(cudaStreamEndCapture(stream_of(shared), &graph));
+    if (captured.code != XO_OK)
+        return xo_fail(XO_UNSUPPORTED, "cannot be recorded in a graph (%.200s)", captured.message);
+    cudaGraphExec_t instance = NULL;
+    const cudaError_t error = cudaGraphInstantiate(&instance, graph, 0);
+    cudaGraphDestroy(graph);
+    *executable = instance;
+    /* Uploaded now, so that the first replay is like any other. */
+    return cuda_status(error != cudaSuccess ? error : cudaGraphUpload(instance, stream_of(shared)));
+}
+
+static xo_status replay(void *shared, void *executable)
+{
+    return cuda_status(cudaGraphLaunch(executable, stream_of(shared)));
+}
+
+static void release_graph(void *shared, void *executable)
+{
+    (void)shared;
+    (void)cuda_status(cudaGraphExecDestroy(executable));
+}
+
+const xo_device cuda_device = {
+    .stream = stream,
+    .cache_bytes = cache_bytes,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .set = set,
+    .wait = wait_for_stream,
+    .begin_graph = begin_graph,
+    .end_graph = end_graph,
+    .replay = replay,
+    .release_graph = release_graph,
+};

@@ -1,0 +1,59 @@
+#include "cli/command.h"
+
+#include "config/options.h"
+
+void print_overview(const struct terminal *terminal, const struct command *const *commands)
+{
+    fputs(
+        "crossover: is the CPU or the GPU faster, for this operation, at this size, with my data\n"
+        "where it is?\n\nUsage: crossover COMMAND ...\n\n",
+        terminal->out);
+    struct table table = {.alignments = "ll"};
+    for (const struct command *const *command = commands; *command != NULL; command++) {
+        table_add(&table, STYLE_BOLD, phrase_of("%s %s", (*command)->name, (*command)->words).text);
+        table_add(&table, STYLE_PLAIN, (*command)->summary);
+    }
+    table_print(&table, terminal, false);
+    fputs("\nExamples:\n", terminal->out);
+    for (const struct command *const *command = commands; *command != NULL; command++)
+        fprintf(terminal->out, "%.*s\n", (int)strcspn((*command)->examples, "\n"),
+                (*command)->examples);
+    fputs("\n`crossover COMMAND --help` has its flags and more examples; --version has the "
+          "version.\n",
+          terminal->out);
+}
+
+static void print_config_keys(const struct terminal *terminal, const char *prefix)
+{
+    struct table table = {.alignments = "lll"};
+    table_add_headings(&table, "key, default, meaning");
+    for (const struct option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        const bool has_default =
+            option->default_value && strcmp(option->default_value, "default") != 0;
+        table_add(&table, STYLE_BOLD, phrase_of("%s%s", prefix, option->name).text);
+        table_add(&table, STYLE_PLAIN, has_default ? option->default_value : "");
+        table_add(&table, STYLE_PLAIN, option->summary);
+    }
+    fputc('\n', terminal->out);
+    table_print(&table, terminal, true);
+}
+
+void print_help(const struct terminal *terminal, const struct command *command)
+{
+    struct phrase usage = phrase_of("crossover %s", command->name);
+    phrase_join(&usage, " ", command->words);
+    fprintf(terminal->out, "Usage: %s%s\n\n  %s\n", usage.text,
+            command->flags->name ? " [FLAG]..." : "", command->summary);
+    struct table table = {.alignments = "ll"};
+    for (const struct flag *flag = command->flags; flag->name != NULL; flag++) {
+        struct phrase form = phrase_of("--%s", flag->name);
+        phrase_join(&form, " ", flag->value_name ? flag->value_name : "");
+        table_add(&table, STYLE_BOLD, form.text);
+        table_add(&table, STYLE_PLAIN, flag->summary);
+    }
+    fputs(table.count > 0 ? "\n" : "", terminal->out);
+    table_print(&table, terminal, false);
+    if (command->measures)
+        print_config_keys(terminal, command->takes_config_keys ? "--" : "");
+    fprintf(terminal->out, "\nExamples:\n%s", command->examples);
+}

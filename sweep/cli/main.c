@@ -1,0 +1,105 @@
+#include "cli/command.h"
+
+#include "worker/mailbox.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_NO_GPU = 3, EXIT_SIGNALLED = 128 };
+
+static const struct command *const COMMANDS[] = {&ask_command, &run_command, &report_command,
+                                                 &list_command, NULL};
+
+/* Signals become a descriptor to watch, so that stopping is an ordinary return. One that the caller
+ * ignores, as nohup does, stays ignored. */
+static int watch_for_stop(void)
+{
+    static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, 0};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int *number = STOPPING; *number != 0; number++) {
+        struct sigaction action;
+        if (sigaction(*number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, *number);
+    }
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static bool is_help(const char *argument)
+{
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static xo_status find_command(const char *name, const struct command **command)
+{
+    struct phrase names = {""};
+    int index = 0;
+    for (size_t i = 0; COMMANDS[i] != NULL; i++)
+        phrase_join(&names, ", ", COMMANDS[i]->name);
+    XO_TRY(choose_word("command", name, names.text, &index));
+    *command = COMMANDS[index];
+    return xo_ok();
+}
+
+static xo_status dispatch(char **arguments, struct invocation *invocation)
+{
+    if (arguments[0] == NULL) {
+        print_overview(&invocation->err, COMMANDS);
+        return xo_fail(XO_BAD_INPUT, "name a command");
+    }
+    if (strcmp(arguments[0], "--version") == 0) {
+        fprintf(invocation->out.out, "crossover %s\n", CROSSOVER_VERSION);
+        return xo_ok();
+    }
+    bool wants_help = is_help(arguments[0]) || strcmp(arguments[0], "help") == 0;
+    arguments += wants_help;
+    if (arguments[0] == NULL) {
+        print_overview(&invocation->out, COMMANDS);
+        return xo_ok();
+    }
+    const struct command *command = NULL;
+    XO_TRY(find_command(arguments[0], &command));
+    for (char **argument = arguments + 1; *argument != NULL; argument++)
+        wants_help = wants_help || is_help(*argument);
+    if (wants_help) {
+        print_help(&invocation->out, command);
+        return xo_ok();
+    }
+    XO_TRY(parse_arguments(command, arguments + 1, invocation));
+    if (command->measures)
+        invocation->stop_fd = watch_for_stop();
+    return command->run(invocation);
+}
+
+static int exit_code(xo_status status, int stop_fd)
+{
+    struct signalfd_siginfo signal;
+    if (stop_fd >= 0 && read(stop_fd, &signal, sizeof signal) == sizeof signal)
+        return EXIT_SIGNALLED + (int)signal.ssi_signo;
+    return status.code == XO_OK            ? EXIT_SUCCESS
+           : status.code == XO_BAD_INPUT   ? EXIT_BAD_INPUT
+           : status.code == XO_UNSUPPORTED ? EXIT_NO_GPU
+                                           : EXIT_FAULT;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], WORKER_COMMAND) == 0)
+        return serve_command();
+    /* A file that passes its size limit is then an error with a message, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    struct invocation invocation = {
+        .out = terminal_on(stdout), .err = terminal_on(stderr), .stop_fd = -1};
+    xo_status status = dispatch(argv + 1, &invocation);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status.code == XO_OK)
+        status = xo_fail(XO_ERROR, "cannot write the results: %s", strerror(errno));
+    if (status.code != XO_OK)
+        fprintf(stderr, "crossover: %s\n", status.message);
+    free(invocation.words);
+    free(invocation.flags);
+    return exit_code(status, invocation.stop_fd);
+}

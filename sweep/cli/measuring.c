@@ -1,0 +1,60 @@
+#include "cli/measuring.h"
+
+#include "report/progress.h"
+
+void print_warnings(const struct terminal *terminal, const json_t *manifest, const char *lead)
+{
+    const json_t *warnings = json_object_get(manifest, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        print_paragraph(terminal, STYLE_PLAIN, 0,
+                        phrase_of("%s%s", lead, warning ? warning : "").text);
+    }
+}
+
+xo_status open_session(const struct invocation *invocation, const struct config *config,
+                       struct session *session)
+{
+    const char *label = flag_value(invocation, "label");
+    const struct session_options options = {
+        label != NULL ? label : "", flag_value(invocation, "gpu-from"), invocation->stop_fd};
+    const bool requires_gpu = flag_value(invocation, "require-gpu") != NULL;
+    *session = (struct session){0};
+    if (requires_gpu && options.gpu_from != NULL)
+        return xo_fail(XO_BAD_INPUT, "--require-gpu and --gpu-from exclude each other");
+    XO_TRY(session_open(session, &options, config));
+    const struct catalog *catalog = session_catalog(session);
+    if (requires_gpu && catalog->device_module == NOBODY)
+        return xo_fail(XO_UNSUPPORTED, "no GPU: %s", catalog->no_gpu_reason);
+    print_warnings(&invocation->err, session->manifest, "warning: ");
+    return xo_ok();
+}
+
+xo_status measure_with_progress(const struct invocation *invocation, const struct config *config,
+                                struct session *session)
+{
+    struct progress progress = {.terminal = invocation->err};
+    session->observer = (struct observer){progress_starting, progress_finished, &progress};
+    session->worker.tick = progress_draw;
+    session->worker.tick_context = &progress;
+    const xo_status status = session_measure(session, config);
+    progress_clear(&progress);
+    session->observer = (struct observer){0};
+    session->worker.tick = NULL;
+    session->worker.tick_context = NULL;
+    return status;
+}
+
+xo_status check_for_faults(const struct record *record)
+{
+    struct curves curves = curves_of(record);
+    size_t faults = 0;
+    for (size_t i = 0; i < curves.race_count; i++)
+        for (size_t j = 0; j < curves.all_races[i]->row_count; j++)
+            faults += measurement_is_fault(&curves.all_races[i]->rows[j]);
+    curves_release(&curves);
+    if (faults == 0)
+        return xo_ok();
+    return xo_fail(XO_WRONG, "%zu candidate%s wrong, crashed or timed out; all else was measured",
+                   faults, faults == 1 ? " was" : "s were");
+}

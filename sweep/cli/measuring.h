@@ -1,0 +1,39 @@
+/* What the commands that measure have in common. */
+#ifndef CLI_MEASURING_H
+#define CLI_MEASURING_H
+
+#include "cli/command.h"
+#include "session/session.h"
+
+#define OUT_FLAG                                                                                   \
+    {                                                                                              \
+        "out", "DIR", "the folder to write the run to"                                             \
+    }
+#define MACHINE_FLAGS                                                                              \
+    {"label", "TEXT", "a name for this machine or run"},                                           \
+        {"gpu-from", "DIR", "take the GPU's times from a recorded run, or a folder of them"},      \
+    {                                                                                              \
+        "require-gpu", NULL, "exit with 3 if there is no GPU"                                      \
+    }
+
+void print_warnings(const struct terminal *terminal, const json_t *manifest, const char *lead);
+/* Opens a session as the flags say, and prints its warnings. Close it whether or not this fails. */
+xo_status open_session(const struct invocation *invocation, const struct config *config,
+                       struct session *session);
+/* With progress on the error stream. */
+xo_status measure_with_progress(const struct invocation *invocation, const struct config *config,
+                                struct session *session);
+/* Fails if any candidate was wrong, crashed or timed out. */
+xo_status check_for_faults(const struct record *record);
+
+/* report.c: derives the tables and charts of a run folder, and says where they are. `terminal` gets
+ * the summary too, unless it is NULL. */
+xo_status report_folder(const char *folder, const struct terminal *terminal,
+                        const struct terminal *notes);
+
+static inline xo_status first_failure(xo_status first, xo_status second)
+{
+    return first.code != XO_OK ? first : second;
+}
+
+#endif

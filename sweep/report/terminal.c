@@ -1,0 +1,110 @@
+#include "report/terminal.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { WIDEST_TEXT = 100, NARROWEST_TEXT = 40, TABLE_INDENT = 2, COLUMN_GAP = 2 };
+
+struct terminal terminal_on(FILE *out)
+{
+    const char *kind = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    struct terminal terminal = {.out = out, .width = WIDEST_TEXT};
+    terminal.is_interactive = isatty(fileno(out)) && (kind == NULL || strcmp(kind, "dumb") != 0);
+    terminal.has_colour = terminal.is_interactive && (no_colour == NULL || no_colour[0] == '\0');
+    struct winsize size;
+    if (terminal.is_interactive && ioctl(fileno(out), TIOCGWINSZ, &size) == 0 &&
+        size.ws_col >= NARROWEST_TEXT && size.ws_col < WIDEST_TEXT)
+        terminal.width = size.ws_col;
+    return terminal;
+}
+
+void print_styled(const struct terminal *terminal, enum style style, const char *text)
+{
+    static const char *const CODES[] = {
+        [STYLE_BOLD] = "1", [STYLE_FAINT] = "2", [STYLE_CPU] = "34", [STYLE_GPU] = "33"};
+    if (terminal->has_colour && style != STYLE_PLAIN)
+        fprintf(terminal->out, "\033[%sm%s\033[0m", CODES[style], text);
+    else
+        fputs(text, terminal->out);
+}
+
+void print_paragraph(const struct terminal *terminal, enum style style, int indent,
+                     const char *text)
+{
+    struct phrase line = {""}, word;
+    for (bool is_first = true; text != NULL; is_first = false) {
+        const int margin = indent + (is_first ? 0 : 2);
+        const char *rest = text;
+        line.text[0] = '\0';
+        while (text_next_item(&rest, ' ', &word) &&
+               (line.text[0] == '\0' ||
+                margin + text_width(line.text) + 1 + text_width(word.text) < terminal->width)) {
+            phrase_join(&line, " ", word.text);
+            text = rest;
+        }
+        fprintf(terminal->out, "%*s", margin, "");
+        print_styled(terminal, style, line.text);
+        fputc('\n', terminal->out);
+    }
+}
+
+void table_add(struct table *table, enum style style, const char *text)
+{
+    const struct cell cell = {duplicate_text(text), style};
+    APPEND(table->cells, table->count, cell);
+}
+
+void table_add_headings(struct table *table, const char *comma_separated)
+{
+    struct phrase heading;
+    while (text_next_item(&comma_separated, ',', &heading))
+        table_add(table, STYLE_FAINT, heading.text);
+}
+
+/* 0 for a column that is left out. */
+static int column_width(const struct table *table, size_t column, bool has_headings)
+{
+    const size_t columns = strlen(table->alignments);
+    int width = 0;
+    bool has_content = false;
+    for (size_t i = column; i < table->count; i += columns) {
+        const char *text = table->cells[i].text;
+        width = text_width(text) > width ? text_width(text) : width;
+        has_content |= (i >= columns || !has_headings) && text[0] != '\0' && strcmp(text, "-") != 0;
+    }
+    return has_content ? width : 0;
+}
+
+void table_print(struct table *table, const struct terminal *terminal, bool has_headings)
+{
+    const size_t columns = strlen(table->alignments);
+    int *widths = allocate_zeroed(columns, sizeof *widths);
+    for (size_t column = 0; column < columns; column++)
+        widths[column] = column_width(table, column, has_headings);
+    /* Spaces are owed until text follows, so that no line ends in any. */
+    int owed = TABLE_INDENT;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct cell *cell = &table->cells[i];
+        const int width = widths[i % columns], padding = width - text_width(cell->text);
+        const bool is_right = table->alignments[i % columns] == 'r';
+        if (width > 0 && cell->text[0] != '\0') {
+            fprintf(terminal->out, "%*s", owed + (is_right ? padding : 0), "");
+            print_styled(terminal, cell->style, cell->text);
+            owed = (is_right ? 0 : padding) + COLUMN_GAP;
+        } else if (width > 0) {
+            owed += width + COLUMN_GAP;
+        }
+        if (i % columns == columns - 1) {
+            fputc('\n', terminal->out);
+            owed = TABLE_INDENT;
+        }
+        free(cell->text);
+    }
+    free(widths);
+    free(table->cells);
+    *table = (struct table){.alignments = table->alignments};
+}
