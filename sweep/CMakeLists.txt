@@ -12,7 +12,7 @@ target_include_directories(core SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(core PUBLIC CROSSOVER_VERSION="${PROJECT_VERSION}")
 # The names that a config may use, whether or not this build can make their modules.
 list(JOIN backend_names ", " backend_words)
-target_compile_definitions(core PRIVATE CROSSOVER_BACKENDS="${backend_words}")
+target_compile_definitions(core PUBLIC CROSSOVER_BACKENDS="${backend_words}")
 target_link_libraries(core PUBLIC public_headers PkgConfig::INIH PkgConfig::JANSSON ${CSV_LIBRARY}
                                   Threads::Threads ${CMAKE_DL_LIBS} m)
 

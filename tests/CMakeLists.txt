@@ -1,9 +1,48 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
-foreach(source IN LISTS unit_tests)
-    cmake_path(GET source STEM name)
-    add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE core PkgConfig::CMOCKA)
-    add_test(NAME ${name} COMMAND ${name})
+add_library(test_support STATIC support/support.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC core PkgConfig::CMOCKA)
+
+# A program finds its modules from where it lies. Those in this tree see the fake machine alone, and
+# no other program can see it.
+set(fake_tree ${CMAKE_CURRENT_BINARY_DIR}/fake)
+file(GLOB fake_sources CONFIGURE_DEPENDS fakes/*.c)
+add_backend(fake SOURCES ${fake_sources} LIBRARIES m FOLDER ${fake_tree}/lib/crossover)
+target_include_directories(backend_fake PRIVATE . ${PROJECT_SOURCE_DIR}/sweep)
+
+function(add_test_programs folder bin)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE test_support)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${bin})
+        if(NOT folder STREQUAL "conformance")
+            add_test(NAME ${name} COMMAND ${name})
+        endif()
+    endforeach()
+endfunction()
+
+add_test_programs(unit ${PROJECT_BINARY_DIR}/libexec)
+add_test_programs(engine ${fake_tree}/bin)
+add_test_programs(conformance ${PROJECT_BINARY_DIR}/libexec)
+
+target_compile_definitions(conformance_test PRIVATE
+    CASES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases.ini")
+foreach(backend IN LISTS backend_names)
+    add_test(NAME conformance_${backend} COMMAND conformance_test ${backend})
+    set_tests_properties(conformance_${backend} PROPERTIES
+        SKIP_REGULAR_EXPRESSION "SKIPPED" RESOURCE_LOCK conformance)
+endforeach()
+
+add_custom_target(fake_crossover ALL
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${fake_tree}/bin
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:crossover> ${fake_tree}/bin
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ${PROJECT_BINARY_DIR}/share ${fake_tree}/share
+    DEPENDS crossover)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.sh)
+foreach(script IN LISTS cli_tests)
+    cmake_path(GET script STEM name)
+    add_test(NAME cli_${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
 endforeach()

@@ -3,9 +3,7 @@
 #include "base/memory.h"
 #include "worker/modules.h"
 
-#include <dirent.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Without persistence mode, the driver alone can take several seconds to start. */
 static const double SURVEY_TIMEOUT_S = 120;
@@ -15,32 +13,10 @@ static bool is_workers_fault(xo_status status)
     return status.code == XO_CRASHED || status.code == XO_TIMEOUT;
 }
 
-static int is_module_file(const struct dirent *entry)
-{
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot != NULL && dot != entry->d_name && strcmp(dot, ".so") == 0;
-}
-
-/* Starts a catalog with the names of the modules, loading none. */
-static void find_modules(struct catalog *catalog)
-{
-    memset(catalog, 0, sizeof *catalog);
-    catalog->device_module = NOBODY;
-    struct dirent **entries = NULL;
-    const int count = scandir(modules_folder().text, &entries, is_module_file, alphasort);
-    for (int i = 0; i < count; i++) {
-        *strrchr(entries[i]->d_name, '.') = '\0';
-        if (catalog->module_count < MOST_MODULES)
-            TEXT_SET(catalog->modules[catalog->module_count++].name, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-}
-
 xo_status errand_survey(struct worker *worker)
 {
     struct catalog *catalog = &worker->mailbox->catalog;
-    find_modules(catalog);
+    modules_find(catalog);
     for (;;) {
         const xo_status status = worker_run(worker, ERRAND_SURVEY, SURVEY_TIMEOUT_S);
         const int culprit = worker->mailbox->pulse.actor;

@@ -1,6 +1,30 @@
 /* Tries every module, and writes down what works and why the rest does not. */
 #include "worker/modules.h"
 
+#include <dirent.h>
+#include <stdlib.h>
+
+static int is_module_file(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot != NULL && dot != entry->d_name && strcmp(dot, ".so") == 0;
+}
+
+void modules_find(struct catalog *catalog)
+{
+    memset(catalog, 0, sizeof *catalog);
+    catalog->device_module = NOBODY;
+    struct dirent **entries = NULL;
+    const int count = scandir(modules_folder().text, &entries, is_module_file, alphasort);
+    for (int i = 0; i < count; i++) {
+        *strrchr(entries[i]->d_name, '.') = '\0';
+        if (catalog->module_count < MOST_MODULES)
+            TEXT_SET(catalog->modules[catalog->module_count++].name, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 struct fact_taker {
     struct catalog *catalog;
     int module;

@@ -1,0 +1,86 @@
+/* A simulated machine. Its GPU keeps its memory apart and does no work until it is waited for, so a
+ * missing copy or wait gives a wrong answer. Its clock moves by a cost model, so the true crossover
+ * is known. The variable CROSSOVER_FAKE changes the model: "noise=0.05 drift=0.1". */
+#ifndef TESTS_FAKES_FAKE_H
+#define TESTS_FAKES_FAKE_H
+
+#include <crossover/operations.h>
+
+#define FAKE_CONTEXT_S 0.3
+#define FAKE_LAUNCH_S 2e-6 /* on the host, for a copy, a kernel or a whole graph */
+#define FAKE_WAIT_S 5e-6
+#define FAKE_COPY_S 3e-6
+#define FAKE_PAGEABLE_BYTES_PER_S 10e9
+#define FAKE_PINNED_BYTES_PER_S 40e9
+#define FAKE_KERNEL_S 3e-6
+#define FAKE_GPU_ELEMENT_S 0.01e-9
+#define FAKE_CPU_ELEMENT_S 1e-9
+#define FAKE_FORK_S 100e-6 /* for more than one thread */
+#define FAKE_GPU_BYTES (256 << 20)
+
+struct fake_model {
+    double noise;  /* of each turn, as a standard deviation; one turn in twenty is far slower still */
+    double bias;   /* of each candidate in each process, likewise */
+    double drift;  /* the amplitude of a slow wave that all candidates share */
+    double spill;  /* from this many elements on, the GPU is slower than the CPU again */
+    double glitch; /* at this many rows the CPU is ten times too slow, except in a fresh process */
+};
+
+struct fake_work {
+    void (*run)(const struct fake_work *work);
+    double cost_s;
+    void *to;
+    const void *from;
+    uint64_t bytes;
+    int byte;
+    const void *plan;
+    xo_call call;
+};
+
+struct fake_queue {
+    struct fake_work *items;
+    size_t count, capacity;
+};
+
+struct fake_block {
+    char *start;
+    uint64_t bytes;
+    xo_place place;
+};
+
+struct fake {
+    struct fake_model model;
+    double now_s, gpu_free_at_s;
+    double slowdown; /* of everything, during the current turn */
+    double race_start_s;
+    int cpu_prepares;
+    bool is_poisoned; /* every wait fails, as after an illegal access */
+    struct fake_queue pending, *recording;
+    struct fake_block blocks[256];
+};
+
+extern const xo_device fake_device;
+extern const xo_backend fake_cpu, fake_gpu, fake_direct, fake_cpu_c2r, fake_gpu_c2r;
+extern const xo_backend fake_wrong, fake_nan, fake_lazy, fake_tiring, fake_overrun, fake_crash,
+    fake_exit, fake_hang, fake_poison, fake_greedy;
+
+xo_status fake_enqueue(struct fake *fake, struct fake_work work);
+void fake_spend(struct fake *fake, double seconds);
+/* XO_IN_HOST for memory that the device did not hand out. */
+xo_place fake_place_of(const struct fake *fake, const void *pointer);
+
+/* gemv.c: what the honest and the faulty backends share. f32 and untransposed only. */
+struct fake_gemv {
+    struct fake *fake;
+    int64_t rows, cols, batch;
+    int threads;
+    uint64_t random;
+    double bias;
+    int turns;
+    float *own_matrix;
+};
+
+xo_status fake_gemv_prepare(void *state, const xo_request *request, const xo_call *buffers);
+void fake_multiply(const struct fake_gemv *plan, const xo_call *call);
+
+#endif
