@@ -1,0 +1,9 @@
+/* The backends of the `kernels` module: the project's own CUDA, one file per operation. */
+#ifndef BACKENDS_KERNELS_BACKENDS_H
+#define BACKENDS_KERNELS_BACKENDS_H
+
+#include <crossover/plugin.h>
+
+extern const xo_backend kernels_noop, kernels_copy, kernels_gemv;
+
+#endif

@@ -1,0 +1,8 @@
+#include "backends.h"
+
+static const xo_backend *const backends[] = {&kernels_noop, &kernels_copy, &kernels_gemv, NULL};
+
+const xo_module crossover_module = {
+    .interface_version = XO_INTERFACE_VERSION,
+    .backends = backends,
+};
