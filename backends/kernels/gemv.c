@@ -22,11 +22,21 @@ static size_t widest_pack_bytes(int64_t cols, xo_type type)
 
 static gemv_sums sums_of(const xo_problem *problem, xo_gemv_layout layout, size_t pack_bytes)
 {
-    const int64_t packs = layout.cols / (int64_t)(pack_bytes / xo_type_bytes(problem->type));
+    const int64_t packs = layout.cols * (int64_t)xo_type_bytes(problem->type) / (int64_t)pack_bytes;
     const int64_t sums = layout.transposed ? packs : layout.rows;
     return (gemv_sums){.sums = sums * problem->batch,
                        .sums_per_member = sums,
                        .terms = layout.transposed ? layout.rows : packs};
+}
+
+static xo_status count_resident_threads(const void *kernel, size_t sum_bytes, int *threads)
+{
+    const int block_threads = 1 << GEMV_LOG2_STREAMING_THREADS;
+    int blocks = 0;
+    XO_TRY(cuda_status(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        &blocks, kernel, block_threads, (size_t)block_threads * sum_bytes)));
+    *threads = blocks * block_threads;
+    return xo_ok();
 }
 
 static xo_status allocate_for_splits(gemv_plan *plan, size_t sum_bytes)
@@ -50,11 +60,12 @@ static xo_status prepare(void *state, const xo_request *request, const xo_call *
     const void *kernel = gemv_kernel(problem->type, pack_bytes, layout.transposed);
     kernel_limits limits;
     XO_TRY(kernel_load(kernel, &limits));
+    gemv_room room = {.multiprocessors = limits.multiprocessors};
+    XO_TRY(count_resident_threads(kernel, sum_bytes, &room.threads_each));
 
     const gemv_sums work = sums_of(problem, layout, pack_bytes);
-    const gemv_tiling tiling =
-        gemv_choose_tiling(work, layout.transposed, pack_bytes, limits.multiprocessors);
-    const int64_t blocks = divide_up(work.sums, 1 << tiling.log2_width);
+    const gemv_tiling tiling = gemv_choose_tiling(work, layout.transposed, pack_bytes, room);
+    const int64_t blocks = gemv_blocks(work, tiling);
     if (blocks > INT32_MAX)
         return xo_fail(XO_UNSUPPORTED, "more results than one launch can compute");
     const unsigned threads = 1U << (tiling.log2_width + tiling.log2_lanes);

@@ -7,11 +7,7 @@
 namespace
 {
 
-#ifndef UN
-#define UN 4
-#endif
-/* Loads that a thread issues before it uses the first: enough to fill an H100's memory bus. */
-constexpr int loads_in_flight = UN;
+constexpr int loads_in_flight = GEMV_LOADS_IN_FLIGHT;
 
 /* A thread's place in its block. Neighbouring threads read neighbouring packs, so they are lanes
  * of one sum in a plain gemv, and have neighbouring sums in a transposed one. */
@@ -116,9 +112,11 @@ __device__ bool arrives_last(unsigned *arrivals)
 
 /* Block (i, j) takes the i-th `width` sums, and of their terms every splits-th run of `lanes`,
  * starting with the j-th. With splits, the block that ends last adds the partial sums, always in
- * the same order, so that results repeat exactly. */
+ * the same order, so that results repeat exactly.
+ *
+ * Without the 1 in its bounds, the compiler saves registers by issuing the loads one at a time. */
 template <typename Number, int count, bool transposed>
-__global__ void __launch_bounds__(1 << GEMV_LOG2_MAX_THREADS) gemv(gemv_arguments arguments)
+__global__ void __launch_bounds__(1 << GEMV_LOG2_MAX_THREADS, 1) gemv(gemv_arguments arguments)
 {
     using Pack = pack_of<Number, count>;
     using Sum = std::conditional_t<transposed, Pack, Number>;

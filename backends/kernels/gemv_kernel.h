@@ -12,7 +12,13 @@
 extern "C" {
 #endif
 
-enum { GEMV_MAX_PACK_BYTES = 16, GEMV_LOG2_MAX_THREADS = 10 };
+enum {
+    GEMV_MAX_PACK_BYTES = 16,
+    GEMV_LOG2_MAX_THREADS = 10,
+    /* Loads that a thread issues before it uses the first. Four fill an H100's memory bus, and
+     * eight slow small matrices down. */
+    GEMV_LOADS_IN_FLIGHT = 4
+};
 
 typedef struct {
     int64_t sums; /* of the whole batch */
