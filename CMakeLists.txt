@@ -21,6 +21,8 @@ if(CROSSOVER_TESTS)
 endif()
 
 add_subdirectory(sweep)
+add_subdirectory(lowlatency)
+add_subdirectory(examples)
 add_subdirectory(plots)
 
 file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
@@ -31,4 +33,5 @@ endforeach()
 
 if(CROSSOVER_TESTS)
     add_subdirectory(tests)
+    add_subdirectory(tests/lowlatency)
 endif()

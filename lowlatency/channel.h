@@ -1,0 +1,52 @@
+/* The host's side of protocol.h: posts a request, has a kernel there to serve it, and collects the
+ * reply before a deadline. It knows nothing of CUDA, so a thread can play the GPU. */
+#ifndef LOWLATENCY_CHANNEL_H
+#define LOWLATENCY_CHANNEL_H
+
+#include "protocol.h"
+
+#include <crossover/status.h>
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+/* No kernel waits longer, which keeps clear of the watchdog of a GPU that drives a display. */
+#define CHANNEL_MOST_IDLE_S 1.0
+
+/* The GPU and the clock. Launches run in order, one after the other. */
+typedef struct {
+    xo_status (*launch)(void *context, const kernel_port *port);
+    /* Whether any launch has yet to end. Fails if one has crashed. */
+    xo_status (*is_busy)(void *context, bool *busy);
+    double (*now_s)(void *context);
+    void *context;
+} channel_peer;
+
+typedef struct {
+    size_t request_values, reply_values; /* of PAYLOAD_BYTES each */
+    bool persistent;
+    double idle_s, deadline_s;
+    channel_peer peer;
+} channel_settings;
+
+typedef struct {
+    channel_settings settings;
+    _Atomic uint64_t *request, *reply, *has_left;
+    size_t request_words;
+    uint32_t tag;      /* the last one used */
+    bool has_kernel;   /* a persistent one was launched, and was not yet seen to have ended */
+    bool is_dismissed; /* and has been told to leave */
+} channel;
+
+/* `memory` is channel_bytes long, aligned to 128 bytes, addressable by the peer, and outlives every
+ * kernel. The caller owns it. */
+size_t channel_bytes(const channel_settings *settings);
+void channel_open(channel *link, const channel_settings *settings, void *memory);
+
+/* `in` is NULL if the request travels some other way, and `out` if the reply is only a signal. */
+xo_status channel_call(channel *link, const void *in, void *out);
+
+/* Dismisses a persistent kernel, and waits until every launch has ended. */
+xo_status channel_park(channel *link);
+
+#endif

@@ -1,0 +1,39 @@
+/* A forward complex FFT of a power of two that never leaves shared memory: one read of the input,
+ * one write of the output. Direct plans and the `kernels` backend both launch it. */
+#ifndef LOWLATENCY_FFT_KERNEL_H
+#define LOWLATENCY_FFT_KERNEL_H
+
+#include "protocol.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    FFT_LOG2_RADIX = 3,
+    FFT_RADIX = 1 << FFT_LOG2_RADIX, /* also the points per thread, and the blocks per cluster */
+    FFT_MAX_THREADS = 1024,
+    FFT_CLUSTER_MAX_THREADS = 256,
+    FFT_GATHER_PADDING = 2 /* points after each block's row, against bank conflicts */
+};
+
+typedef struct {
+    const void *in; /* both are aligned to one complex number */
+    void *out;
+    int64_t batch;
+    int log2_points;
+    /* Left zeroed on an ordinary stream. Otherwise block i writes word i of the reply, once the
+     * host can see its output. */
+    kernel_port port;
+} fft_arguments;
+
+/* Whole transforms per block. It needs FFT_RADIX points of shared memory per thread. */
+const void *fft_block_kernel(bool is_double);
+/* A cluster per transform, for Hopper code only. It needs twice that, and the padding. */
+const void *fft_cluster_kernel(bool is_double);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

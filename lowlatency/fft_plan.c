@@ -1,0 +1,84 @@
+/* The direct FFT. Its kernel reads and writes host memory itself: the caller's if that is pinned,
+ * and otherwise a pinned copy. */
+#include "fft_launch.h"
+#include "plan.h"
+
+#include <string.h>
+
+/* Copying this much takes less time than asking the driver about a pointer. Tuned on a Xeon. */
+enum { MOST_ALWAYS_STAGED_BYTES = 4096 };
+
+typedef struct {
+    xo_lowlatency base;
+    fft_arguments arguments;
+    size_t point_bytes, bytes;
+    void *staged_in, *staged_out;
+} fft_plan;
+
+static xo_status prepare(xo_lowlatency *base, const void *problem)
+{
+    fft_plan *plan = (fft_plan *)base;
+    const xo_lowlatency_fft *fft = problem;
+    if (base->options.persistent)
+        return xo_fail(XO_UNSUPPORTED, "an FFT plan can only be direct");
+    fft_launch prepared;
+    XO_TRY(fft_launch_prepare(&prepared, fft));
+    base->launch = prepared.launch;
+    base->limits = prepared.limits;
+    plan->arguments = prepared.arguments;
+    base->arguments = &plan->arguments;
+    base->port = &plan->arguments.port;
+    plan->point_bytes = fft_point_bytes(fft);
+    plan->bytes = (size_t)(fft->points * fft->batch) * plan->point_bytes;
+    XO_TRY(plan_allocate(base, IN_MAPPED_MEMORY, plan->bytes, &plan->staged_in));
+    XO_TRY(plan_allocate(base, IN_MAPPED_MEMORY, plan->bytes, &plan->staged_out));
+    return plan_connect(base, 0, (size_t)base->launch.blocks * PAYLOAD_BYTES);
+}
+
+/* The address by which a kernel reaches a byte of host memory, or NULL. */
+static char *mapped_address(const char *byte)
+{
+    struct cudaPointerAttributes attributes;
+    if (cuda_status(cudaPointerGetAttributes(&attributes, byte)).code != XO_OK)
+        return NULL;
+    return attributes.type == cudaMemoryTypeHost ? attributes.devicePointer : NULL;
+}
+
+/* The same for a whole vector. It is asked on every call, since an address that was pinned last
+ * time may have been freed and reused; and at both ends, since a part may have been registered. */
+static void *mapped_vector(const fft_plan *plan, const char *vector)
+{
+    if (plan->bytes <= MOST_ALWAYS_STAGED_BYTES)
+        return NULL;
+    char *first = (uintptr_t)vector % plan->point_bytes == 0 ? mapped_address(vector) : NULL;
+    const size_t last = plan->bytes - 1;
+    return first != NULL && mapped_address(vector + last) == first + last ? first : NULL;
+}
+
+static xo_status execute(xo_lowlatency *base, const void *in, void *out)
+{
+    fft_plan *plan = (fft_plan *)base;
+    if (in == NULL || out == NULL)
+        return xo_fail(XO_BAD_INPUT, "a vector is NULL");
+    const void *mapped_in = mapped_vector(plan, in);
+    void *mapped_out = mapped_vector(plan, out);
+    if (mapped_in == NULL)
+        memcpy(plan->staged_in, in, plan->bytes);
+    const void *from = mapped_in != NULL ? mapped_in : plan->staged_in;
+    void *to = mapped_out != NULL ? mapped_out : plan->staged_out;
+    base->arguments_changed |= from != plan->arguments.in || to != plan->arguments.out;
+    plan->arguments.in = from;
+    plan->arguments.out = to;
+    XO_TRY(channel_call(&base->link, NULL, NULL));
+    if (mapped_out == NULL)
+        memcpy(out, plan->staged_out, plan->bytes);
+    return xo_ok();
+}
+
+xo_status xo_lowlatency_create_fft(xo_lowlatency **plan, const xo_lowlatency_fft *fft,
+                                   const xo_lowlatency_options *options)
+{
+    static const plan_kind kind = {
+        .bytes = sizeof(fft_plan), .prepare = prepare, .execute = execute};
+    return plan_create(plan, &kind, fft, options);
+}
