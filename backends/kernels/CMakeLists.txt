@@ -3,5 +3,5 @@ if(NOT HAVE_CUDA)
 endif()
 
 add_backend(kernels
-    SOURCES module.c noop.c copy.c gemv.c gemv_tiling.c overhead_kernels.cu gemv_kernel.cu
-    LIBRARIES CUDA::cudart)
+    SOURCES module.c noop.c copy.c gemv.c gemv_tiling.c fft.c overhead_kernels.cu gemv_kernel.cu
+    LIBRARIES lowlatency)

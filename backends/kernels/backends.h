@@ -4,6 +4,6 @@
 
 #include <crossover/plugin.h>
 
-extern const xo_backend kernels_noop, kernels_copy, kernels_gemv;
+extern const xo_backend kernels_noop, kernels_copy, kernels_gemv, kernels_fft;
 
 #endif

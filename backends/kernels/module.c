@@ -1,6 +1,7 @@
 #include "backends.h"
 
-static const xo_backend *const backends[] = {&kernels_noop, &kernels_copy, &kernels_gemv, NULL};
+static const xo_backend *const backends[] = {&kernels_noop, &kernels_copy, &kernels_gemv,
+                                             &kernels_fft, NULL};
 
 const xo_module crossover_module = {
     .interface_version = XO_INTERFACE_VERSION,

@@ -1,0 +1,5 @@
+if(NOT HAVE_CUDA)
+    return()
+endif()
+
+add_backend(direct SOURCES direct.c LIBRARIES lowlatency)
