@@ -20,6 +20,9 @@ if(CROSSOVER_TESTS)
     enable_testing()
 endif()
 
+add_subdirectory(lowlatency)
+add_subdirectory(examples)
+
 file(GLOB backend_lists CONFIGURE_DEPENDS backends/*/CMakeLists.txt)
 foreach(backend_list IN LISTS backend_lists)
     cmake_path(GET backend_list PARENT_PATH backend_folder)
@@ -33,4 +36,5 @@ add_subdirectory(plots)
 
 if(CROSSOVER_TESTS)
     add_subdirectory(tests)
+    add_subdirectory(benchmarks)
 endif()

@@ -46,3 +46,5 @@ foreach(script IN LISTS cli_tests)
     cmake_path(GET script STEM name)
     add_test(NAME cli_${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
 endforeach()
+
+add_subdirectory(lowlatency)

@@ -1,0 +1,9 @@
+#include "backends.h"
+
+static const xo_backend *const backends[] = {&kernels_noop, &kernels_copy, &kernels_gemv,
+                                             &kernels_fft, NULL};
+
+const xo_module crossover_module = {
+    .interface_version = XO_INTERFACE_VERSION,
+    .backends = backends,
+};
