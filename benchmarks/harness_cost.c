@@ -1,5 +1,5 @@
-/* What does the harness add? Times a square sgemv through the engine and in a bare loop, by turns in
- * one process, and prints the ratio of their medians. */
+/* What does the harness add? Times a square sgemv through the engine and in a bare loop, by turns
+ * in one process, and prints the ratio of their medians. */
 #include "analysis/statistics.h"
 #include "engine/race.h"
 #include "session/candidates.h"
@@ -43,7 +43,8 @@ static void run_openblas(const struct loop *loop)
 {
     openblas_set_num_threads(loop->threads);
     for (int i = 0; i < loop->calls; i++)
-        cblas_sgemv(CblasRowMajor, CblasNoTrans, loop->n, loop->n, 1, loop->a, loop->n, loop->x, 1, 0, loop->y, 1);
+        cblas_sgemv(CblasRowMajor, CblasNoTrans, loop->n, loop->n, 1, loop->a, loop->n, loop->x, 1,
+                    0, loop->y, 1);
 }
 
 static double bare_time_s(const struct loop *loop)
@@ -60,22 +61,28 @@ static double bare_time_s(const struct loop *loop)
 static void write_order(struct bench *bench, const char *backend, const struct loop *loop)
 {
     struct config config = {0};
-    const struct phrase settings[] = {
-        phrase_of("op=gemv"), phrase_of("shape=%d", loop->n), phrase_of("data=resident"), phrase_of("launch=stream"),
-        phrase_of("backends=%s", backend), phrase_of("threads=%d", loop->threads)};
+    const struct phrase settings[] = {phrase_of("op=gemv"),
+                                      phrase_of("shape=%d", loop->n),
+                                      phrase_of("data=resident"),
+                                      phrase_of("launch=stream"),
+                                      phrase_of("backends=%s", backend),
+                                      phrase_of("threads=%d", loop->threads)};
     config_add_sweep(&config, "harness", "harness");
     for (size_t i = 0; i < sizeof settings / sizeof settings[0]; i++)
         config_override(&config, settings[i].text);
     require(config_expand(&config).code == XO_OK, "its config is wrong");
-    order_for(&(struct task){config.sweeps[0].races[0], &config.sweeps[0].policy, 1}, &bench->catalog, 1, &bench->order);
-    require(bench->order.count == 1, "a backend is missing");
+    order_for(&(struct task){config.sweeps[0].races[0], &config.sweeps[0].policy, 1},
+              &bench->catalog, 1, &bench->order);
+    require(bench->order.count > 0, "a backend is missing");
+    bench->order.count = 1; /* the plain method, which comes first */
     config_release(&config);
 }
 
 static double engine_time_s(struct bench *bench)
 {
     struct entrant entrant;
-    require(modules_entrant(&bench->modules, &bench->order, 0, &entrant).code == XO_OK, "no module");
+    require(modules_entrant(&bench->modules, &bench->order, 0, &entrant).code == XO_OK,
+            "no module");
     race_run(&bench->modules.rig, &bench->examples, &bench->order, &entrant, &bench->outcome);
     require(bench->outcome.rows[0].status == XO_OK, bench->outcome.rows[0].note);
     return bench->outcome.rows[0].time_s.value;
@@ -90,13 +97,15 @@ static void compare(struct bench *bench, const char *backend, const struct loop 
         bare_s[turn] = bare_time_s(loop);
     }
     const double engine = quantile(engine_s, TURNS, 0.5), bare = quantile(bare_s, TURNS, 0.5);
-    printf("%-8s %4dx%-4d %-13s engine %7.3f us, bare loop %7.3f us: %+.1f%%\n", backend, loop->n, loop->n,
-           bench->order.candidates[0].setting, 1e6 * engine, 1e6 * bare, 100 * (engine / bare - 1));
+    printf("%-8s %4dx%-4d %-13s engine %7.3f us, bare loop %7.3f us: %+.1f%%\n", backend, loop->n,
+           loop->n, bench->order.candidates[0].setting, 1e6 * engine, 1e6 * bare,
+           100 * (engine / bare - 1));
 }
 
 static float *filled(int count)
 {
-    float *values = aligned_alloc(ALIGNMENT, ((size_t)count * sizeof(float) / ALIGNMENT + 1) * ALIGNMENT);
+    float *values =
+        aligned_alloc(ALIGNMENT, ((size_t)count * sizeof(float) / ALIGNMENT + 1) * ALIGNMENT);
     require(values != NULL, "out of memory");
     for (int i = 0; i < count; i++)
         values[i] = (float)(i % 13) / 13 + 0.5F;
@@ -108,9 +117,11 @@ static void run_cublas(const struct loop *loop)
 {
     const float one = 1, zero = 0;
     for (int i = 0; i < loop->calls; i++) {
-        const cublasStatus_t status = cublasSgemv(loop->handle, CUBLAS_OP_T, loop->n, loop->n, &one, loop->a,
-                                                  loop->n, loop->x, 1, &zero, loop->y, 1);
-        require(status == CUBLAS_STATUS_SUCCESS && cudaStreamSynchronize(loop->stream) == cudaSuccess, "cuBLAS failed");
+        const cublasStatus_t status = cublasSgemv(loop->handle, CUBLAS_OP_T, loop->n, loop->n, &one,
+                                                  loop->a, loop->n, loop->x, 1, &zero, loop->y, 1);
+        require(status == CUBLAS_STATUS_SUCCESS &&
+                    cudaStreamSynchronize(loop->stream) == cudaSuccess,
+                "cuBLAS failed");
     }
 }
 
@@ -119,7 +130,8 @@ static float *uploaded(const float *values, int count)
     void *copy = NULL;
     const size_t bytes = (size_t)count * sizeof(float);
     require(cudaMalloc(&copy, bytes) == cudaSuccess &&
-                cudaMemcpy(copy, values, bytes, cudaMemcpyHostToDevice) == cudaSuccess, "an upload failed");
+                cudaMemcpy(copy, values, bytes, cudaMemcpyHostToDevice) == cudaSuccess,
+            "an upload failed");
     return copy;
 }
 
@@ -129,16 +141,19 @@ static void compare_on_gpu(struct bench *bench, const struct loop *host)
     cudaStream_t stream = NULL;
     require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess &&
                 cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS &&
-                cublasSetStream(handle, stream) == CUBLAS_STATUS_SUCCESS, "cuBLAS does not start");
+                cublasSetStream(handle, stream) == CUBLAS_STATUS_SUCCESS,
+            "cuBLAS does not start");
     const int n = host->n;
-    compare(bench, "cublas", &(struct loop){n, 1, 20, uploaded(host->a, n * n), uploaded(host->x, n),
-                                            uploaded(host->y, n), run_cublas, handle, stream});
+    compare(bench, "cublas",
+            &(struct loop){n, 1, 20, uploaded(host->a, n * n), uploaded(host->x, n),
+                           uploaded(host->y, n), run_cublas, handle, stream});
 }
 #endif
 
 static void compare_at(struct bench *bench, int n, int threads)
 {
-    const struct loop loop = {n, threads, n > 100 ? 20 : 200, filled(n * n), filled(n), filled(n), .run = run_openblas};
+    const struct loop loop = {n,         threads,   n > 100 ? 20 : 200, filled(n * n),
+                              filled(n), filled(n), .run = run_openblas};
     compare(bench, "openblas", &loop);
 #ifdef HAVE_CUBLAS
     if (threads == 1 && bench->catalog.device_module != NOBODY)

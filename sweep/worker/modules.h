@@ -34,7 +34,8 @@ xo_status modules_entrant(struct modules *modules, const struct order *order, in
                           struct entrant *entrant);
 void modules_close(struct modules *modules);
 
-/* survey.c: the first starts a catalog with the modules' names, and loads none. The second completes it, passing over those marked broken. */
+/* survey.c: the first starts a catalog with the modules' names, and loads none. The second
+ * completes it, passing over those marked broken. */
 void modules_find(struct catalog *catalog);
 void modules_survey(struct modules *modules, struct catalog *catalog);
 

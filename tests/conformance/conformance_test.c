@@ -1,5 +1,5 @@
-/* Every real backend against cases.ini, through the real engine: one test per shipped backend, which
- * is skipped where this machine cannot run it. An argument picks tests by pattern. */
+/* Every real backend against cases.ini, through the real engine: one test per shipped backend,
+ * which is skipped where this machine cannot run it. An argument picks tests by pattern. */
 #include "support/support.h"
 
 #include "report/wording.h"
@@ -15,7 +15,8 @@ static bool is_on_offer(const struct catalog *catalog, const char *name)
             catalog->device_module != NOBODY)
             fail_msg("%s: %s", name, catalog->modules[i].why_unavailable);
     for (int i = 0; i < catalog->backend_count; i++)
-        if (strcmp(catalog->backends[i].name, name) == 0 && catalog_offers(catalog, &catalog->backends[i]))
+        if (strcmp(catalog->backends[i].name, name) == 0 &&
+            catalog_offers(catalog, &catalog->backends[i]))
             return true;
     return false;
 }
@@ -74,7 +75,7 @@ int main(int argc, char **argv)
     struct CMUnitTest tests[MOST_TESTS];
     size_t count = 0;
     for (const char *rest = CROSSOVER_BACKENDS; text_next_item(&rest, ',', &names[count]); count++)
-        tests[count] = (struct CMUnitTest){names[count].text, backend_is_right_on_every_case, NULL, NULL,
-                                           names[count].text};
+        tests[count] = (struct CMUnitTest){names[count].text, backend_is_right_on_every_case, NULL,
+                                           NULL, names[count].text};
     return _cmocka_run_group_tests("conformance", tests, count, NULL, NULL);
 }

@@ -31,7 +31,8 @@ static void transform(const struct fake_work *work)
         double sum = 0;
         for (int64_t k = 0; 2 * k <= n; k++) {
             const double angle = 2 * M_PI * (double)(j * k % n) / (double)n;
-            sum += (k == 0 || 2 * k == n ? 1 : 2) * (in[2 * k] * cos(angle) - in[2 * k + 1] * sin(angle));
+            sum += (k == 0 || 2 * k == n ? 1 : 2) *
+                   (in[2 * k] * cos(angle) - in[2 * k + 1] * sin(angle));
         }
         out[j] = (float)sum;
     }
@@ -49,7 +50,8 @@ static xo_status run_on_cpu(void *state, const xo_call *call)
 static xo_status enqueue(void *state, const xo_call *call)
 {
     const struct fake_c2r *plan = state;
-    return fake_enqueue(plan->fake, (struct fake_work){transform, FAKE_KERNEL_S, .plan = plan, .call = *call});
+    return fake_enqueue(plan->fake,
+                        (struct fake_work){transform, FAKE_KERNEL_S, .plan = plan, .call = *call});
 }
 
 #define FAKE_C2R .op = "fft", .state_bytes = sizeof(struct fake_c2r), .prepare = prepare

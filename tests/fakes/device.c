@@ -48,12 +48,14 @@ static xo_status wait_for_work(void *shared)
     fake->pending.count = 0;
     fake->now_s = fmax(fake->now_s, fake->gpu_free_at_s);
     fake_spend(fake, FAKE_WAIT_S);
-    return fake->is_poisoned ? xo_fail(XO_ERROR, "an illegal memory access was encountered") : xo_ok();
+    return fake->is_poisoned ? xo_fail(XO_ERROR, "an illegal memory access was encountered")
+                             : xo_ok();
 }
 
 xo_place fake_place_of(const struct fake *fake, const void *pointer)
 {
-    for (const struct fake_block *block = fake->blocks; block < fake->blocks + BLOCKS && block->bytes > 0; block++)
+    for (const struct fake_block *block = fake->blocks;
+         block < fake->blocks + BLOCKS && block->bytes > 0; block++)
         if ((uintptr_t)pointer - (uintptr_t)block->start < block->bytes)
             return block->place;
     return XO_IN_HOST;
@@ -65,7 +67,8 @@ static xo_status allocate(void *shared, xo_place place, uint64_t bytes, void **m
     uint64_t used = 0;
     for (; block->bytes > 0; block++)
         used += block->place == XO_IN_GPU ? block->bytes : 0;
-    if ((place == XO_IN_GPU && used + bytes > FAKE_GPU_BYTES) || posix_memalign(memory, 256, bytes) != 0)
+    if ((place == XO_IN_GPU && used + bytes > FAKE_GPU_BYTES) ||
+        posix_memalign(memory, 256, bytes) != 0)
         return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
     *block = (struct fake_block){*memory, bytes, place};
     return xo_ok();
@@ -88,14 +91,18 @@ static void run_copy(const struct fake_work *work)
     memcpy(work->to, work->from, work->bytes);
 }
 
-static xo_status copy(void *shared, xo_direction direction, void *to, const void *from, uint64_t bytes)
+static xo_status copy(void *shared, xo_direction direction, void *to, const void *from,
+                      uint64_t bytes)
 {
     const xo_place to_place = fake_place_of(shared, to), from_place = fake_place_of(shared, from);
-    if ((to_place == XO_IN_GPU) != (direction != XO_DOWNLOAD) || (from_place == XO_IN_GPU) != (direction != XO_UPLOAD))
+    if ((to_place == XO_IN_GPU) != (direction != XO_DOWNLOAD) ||
+        (from_place == XO_IN_GPU) != (direction != XO_UPLOAD))
         return xo_fail(XO_ERROR, "a copy's direction does not fit its pointers");
     const bool is_pageable = to_place == XO_IN_HOST || from_place == XO_IN_HOST;
-    const double cost_s = FAKE_COPY_S + (double)bytes / (is_pageable ? FAKE_PAGEABLE_BYTES_PER_S : FAKE_PINNED_BYTES_PER_S);
-    return fake_enqueue(shared, (struct fake_work){run_copy, cost_s, .to = to, .from = from, .bytes = bytes});
+    const double cost_s = FAKE_COPY_S + (double)bytes / (is_pageable ? FAKE_PAGEABLE_BYTES_PER_S
+                                                                     : FAKE_PINNED_BYTES_PER_S);
+    return fake_enqueue(
+        shared, (struct fake_work){run_copy, cost_s, .to = to, .from = from, .bytes = bytes});
 }
 
 static void run_set(const struct fake_work *work)
@@ -105,7 +112,8 @@ static void run_set(const struct fake_work *work)
 
 static xo_status set(void *shared, void *to, int byte, uint64_t bytes)
 {
-    return fake_enqueue(shared, (struct fake_work){run_set, FAKE_KERNEL_S, .to = to, .bytes = bytes, .byte = byte});
+    return fake_enqueue(
+        shared, (struct fake_work){run_set, FAKE_KERNEL_S, .to = to, .bytes = bytes, .byte = byte});
 }
 
 static xo_status begin_graph(void *shared)

@@ -19,8 +19,9 @@
 #define FAKE_GPU_BYTES (256 << 20)
 
 struct fake_model {
-    double noise;  /* of each turn, as a standard deviation; one turn in twenty is far slower still */
-    double bias;   /* of each candidate in each process, likewise */
+    double
+        noise;   /* of each turn, as a standard deviation; one turn in twenty is far slower still */
+    double bias; /* of each candidate in each process, likewise */
     double drift;  /* the amplitude of a slow wave that all candidates share */
     double spill;  /* from this many elements on, the GPU is slower than the CPU again */
     double glitch; /* at this many rows the CPU is ten times too slow, except in a fresh process */

@@ -23,8 +23,9 @@ xo_status fake_gemv_prepare(void *state, const xo_request *request, const xo_cal
     const xo_problem *problem = &request->problem;
     if (problem->type != XO_F32 || strcmp(problem->variant, "n") != 0)
         return xo_fail(XO_UNSUPPORTED, "only plain f32");
-    *(struct fake_gemv *)state = (struct fake_gemv){request->shared, problem->dim[0], problem->dim[1], problem->batch,
-                                                    request->threads, request->seed, .bias = 1};
+    *(struct fake_gemv *)state =
+        (struct fake_gemv){request->shared,  problem->dim[0], problem->dim[1], problem->batch,
+                           request->threads, request->seed,   .bias = 1};
     return xo_ok();
 }
 
@@ -43,7 +44,8 @@ static xo_status begin(void *state)
     struct fake *fake = plan->fake;
     const double wave = sin(2 * M_PI * (fake->now_s - fake->race_start_s) / 0.2);
     const bool is_disturbed = fake->model.noise > 0 && uniform(&plan->random) < 0.05;
-    fake->slowdown = plan->bias * exp(fake->model.noise * gaussian(&plan->random) + fake->model.drift * wave) *
+    fake->slowdown = plan->bias *
+                     exp(fake->model.noise * gaussian(&plan->random) + fake->model.drift * wave) *
                      (is_disturbed ? 1.5 : 1);
     return xo_ok();
 }
@@ -91,7 +93,8 @@ static xo_status run_on_cpu(void *state, const xo_call *call)
         if (fake_place_of(plan->fake, call->operand[i]) == XO_IN_GPU)
             return xo_fail(XO_ERROR, "the CPU was given GPU memory");
     fake_multiply(plan, call);
-    fake_spend(plan->fake, elements_of(plan) * FAKE_CPU_ELEMENT_S / plan->threads + (plan->threads > 1 ? FAKE_FORK_S : 0));
+    fake_spend(plan->fake, elements_of(plan) * FAKE_CPU_ELEMENT_S / plan->threads +
+                               (plan->threads > 1 ? FAKE_FORK_S : 0));
     return xo_ok();
 }
 
@@ -110,7 +113,9 @@ static xo_status enqueue(void *state, const xo_call *call)
 {
     const struct fake_gemv *plan = state;
     const double spill = plan->fake->model.spill, elements = elements_of(plan);
-    double cost_s = FAKE_KERNEL_S + elements * (spill > 0 && elements >= spill ? 3 * FAKE_CPU_ELEMENT_S : FAKE_GPU_ELEMENT_S);
+    double cost_s =
+        FAKE_KERNEL_S +
+        elements * (spill > 0 && elements >= spill ? 3 * FAKE_CPU_ELEMENT_S : FAKE_GPU_ELEMENT_S);
     for (int i = XO_GEMV_A; i <= XO_GEMV_Y; i++) {
         const xo_place place = fake_place_of(plan->fake, call->operand[i]);
         if (place == XO_IN_HOST)
@@ -118,13 +123,16 @@ static xo_status enqueue(void *state, const xo_call *call)
         if (place == XO_IN_MAPPED)
             cost_s += i == XO_GEMV_A ? 8 * elements / FAKE_PINNED_BYTES_PER_S : FAKE_COPY_S / 2;
     }
-    return fake_enqueue(plan->fake, (struct fake_work){run_kernel, cost_s, .plan = plan, .call = *call});
+    return fake_enqueue(plan->fake,
+                        (struct fake_work){run_kernel, cost_s, .plan = plan, .call = *call});
 }
 
 static xo_status direct_supports(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS])
 {
     wanted[XO_GEMV_A] = wanted[XO_GEMV_X] = wanted[XO_GEMV_Y] = XO_IN_HOST;
-    return request->home[XO_GEMV_A] == XO_RESIDENT ? xo_ok() : xo_fail(XO_UNSUPPORTED, "needs a resident matrix");
+    return request->home[XO_GEMV_A] == XO_RESIDENT
+               ? xo_ok()
+               : xo_fail(XO_UNSUPPORTED, "needs a resident matrix");
 }
 
 static xo_status load_matrix(void *state, const xo_call *call)
@@ -139,7 +147,8 @@ static xo_status load_matrix(void *state, const xo_call *call)
 static xo_status run_directly(void *state, const xo_call *call)
 {
     const struct fake_gemv *plan = state;
-    fake_multiply(plan, &(xo_call){{plan->own_matrix, call->operand[XO_GEMV_X], call->operand[XO_GEMV_Y]}});
+    fake_multiply(
+        plan, &(xo_call){{plan->own_matrix, call->operand[XO_GEMV_X], call->operand[XO_GEMV_Y]}});
     fake_spend(plan->fake, FAKE_KERNEL_S + elements_of(plan) * FAKE_GPU_ELEMENT_S);
     return xo_ok();
 }
@@ -157,12 +166,27 @@ static void release_matrix(void *state)
 
 #define FAKE_GEMV .op = "gemv", .state_bytes = sizeof(struct fake_gemv), .begin = begin, .end = end
 
-const xo_backend fake_cpu = {FAKE_GEMV, .name = "fake-cpu", .side = XO_CPU,
-                             .traits = XO_TAKES_THREADS | XO_SLOW_TO_PREPARE, .prepare = prepare_cpu, .call = run_on_cpu};
+const xo_backend fake_cpu = {FAKE_GEMV,
+                             .name = "fake-cpu",
+                             .side = XO_CPU,
+                             .traits = XO_TAKES_THREADS | XO_SLOW_TO_PREPARE,
+                             .prepare = prepare_cpu,
+                             .call = run_on_cpu};
 
-const xo_backend fake_gpu = {FAKE_GEMV, .name = "fake-gpu", .side = XO_GPU,
-                             .traits = XO_TAKES_GRAPH | XO_TAKES_MAPPED, .prepare = prepare_gpu, .call = enqueue};
+const xo_backend fake_gpu = {FAKE_GEMV,
+                             .name = "fake-gpu",
+                             .side = XO_GPU,
+                             .traits = XO_TAKES_GRAPH | XO_TAKES_MAPPED,
+                             .prepare = prepare_gpu,
+                             .call = enqueue};
 
-const xo_backend fake_direct = {FAKE_GEMV, .name = "fake-direct", .side = XO_GPU, .traits = XO_SYNCHRONOUS,
-                                .supports = direct_supports, .prepare = prepare_gpu, .load = load_matrix,
-                                .call = run_directly, .note = note_price, .release = release_matrix};
+const xo_backend fake_direct = {FAKE_GEMV,
+                                .name = "fake-direct",
+                                .side = XO_GPU,
+                                .traits = XO_SYNCHRONOUS,
+                                .supports = direct_supports,
+                                .prepare = prepare_gpu,
+                                .load = load_matrix,
+                                .call = run_directly,
+                                .note = note_price,
+                                .release = release_matrix};

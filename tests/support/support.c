@@ -89,7 +89,8 @@ struct record measure_config(const char *text)
     return record;
 }
 
-const struct measurement *row_named(const struct race *race, const char *backend, const char *setting)
+const struct measurement *row_named(const struct race *race, const char *backend,
+                                    const char *setting)
 {
     const struct measurement like = measurement_of(backend, XO_CPU, setting);
     const struct measurement *row = race_row(race, &like);

@@ -42,6 +42,7 @@ struct record measure_config(const char *text);
     return serve_command()
 
 /* Fails the test if there is none. */
-const struct measurement *row_named(const struct race *race, const char *backend, const char *setting);
+const struct measurement *row_named(const struct race *race, const char *backend,
+                                    const char *setting);
 
 #endif
