@@ -8,6 +8,7 @@
 
 #include <cblas.h>
 #include <stdlib.h>
+#include <unistd.h>
 #ifdef HAVE_CUBLAS
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
@@ -164,8 +165,13 @@ static void compare_at(struct bench *bench, int n, int threads)
     free(loop.y);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    (void)argc;
+    /* OpenBLAS reads this as it loads, which here is before main. A worker sets it in time. */
+    if (getenv("OPENBLAS_THREAD_TIMEOUT") == NULL &&
+        setenv("OPENBLAS_THREAD_TIMEOUT", "20", 1) == 0)
+        execv("/proc/self/exe", argv);
     static struct bench bench;
     bench.modules.rig = (struct rig){.clock = host_clock(), .pulse = &bench.pulse};
     modules_find(&bench.catalog);

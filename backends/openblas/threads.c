@@ -38,14 +38,16 @@ xo_status threading_begin(void *state)
     return xo_ok();
 }
 
-/* OpenBLAS's own threads cannot be told to stop spinning, so the turn ends when they do. */
+/* OpenBLAS's own threads cannot be told to stop spinning, so the turn lasts until the next one's
+ * warm-up will outlast them. */
 static void outwait_spinning(void)
 {
     const double slowest_hz = 1.8e9;
     const char *setting = getenv("OPENBLAS_THREAD_TIMEOUT");
     const double exponent = setting != NULL ? fmin(strtod(setting, NULL), 30) : 0;
-    const double spin_s = exp2(exponent > 0 ? exponent : 28) / slowest_hz;
-    nanosleep(&(struct timespec){0, (long)(1e9 * spin_s)}, NULL);
+    const double spin_s = exp2(exponent > 0 ? exponent : 28) / slowest_hz - XO_WARM_UP_S;
+    if (spin_s > 0)
+        nanosleep(&(struct timespec){0, (long)(1e9 * spin_s)}, NULL);
 }
 
 xo_status threading_end(void *state)

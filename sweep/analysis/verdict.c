@@ -7,6 +7,8 @@
 /* A result that is no win is a tie only if its interval ends within this factor of the tie band.
  * Otherwise a difference that matters may be hiding in the noise. */
 static const double TIE_MARGIN = 1.10;
+/* Beyond the tie band: what threads and their placement have been seen to add to the interval. */
+static const double CLOSE_MARGIN = 1.12;
 
 /* A library that ignores its threads at small sizes gives several rows of one time. Of those, the
  * one to name is the single thread. */
@@ -70,4 +72,10 @@ struct verdict race_verdict(const struct race *race, const char *backend)
         verdict.winner = winner_of(verdict.speedup, race->tie);
     }
     return verdict;
+}
+
+bool is_close(const struct verdict *verdict, double tie)
+{
+    const double reach = (1 + tie) * CLOSE_MARGIN;
+    return verdict->speedup.low < reach && verdict->speedup.high > 1 / reach;
 }

@@ -25,6 +25,9 @@ const struct measurement *leader_beside(const struct race *race, const struct me
 enum winner winner_of(struct estimate speedup, double tie);
 struct verdict race_verdict(const struct race *race, const char *backend);
 
+/* Whether it could read otherwise in another process. */
+bool is_close(const struct verdict *verdict, double tie);
+
 static inline bool is_decisive(enum winner winner)
 {
     return winner == WINNER_CPU || winner == WINNER_GPU;

@@ -6,6 +6,8 @@
 #include <math.h>
 
 static const double PHASE_S = 300e-6;
+/* One try this long is not thrown far off by an interrupt. */
+static const double LONG_TRY_S = 2e-3;
 enum { MOST_REPEATS = 16, TRIES = 3 };
 
 static xo_status least_time(struct entrant *entrant, const struct schedule *part, double *least_s)
@@ -13,7 +15,7 @@ static xo_status least_time(struct entrant *entrant, const struct schedule *part
     struct buffers *buffers = entrant->buffers;
     uint64_t *next_call = &buffers->next_call[XO_GPU];
     *least_s = INFINITY;
-    for (int i = 0; i < TRIES; i++) {
+    for (int i = 0; i < TRIES && (i == 0 || *least_s < LONG_TRY_S); i++) {
         double elapsed_s = 0;
         rig_announce(buffers->rig, entrant->index);
         XO_TRY(buffers_refill(buffers, part->wanted, *next_call, part->calls_per_unit));

@@ -5,11 +5,8 @@
 
 enum { FIXED_COUNT_ROUNDS = 10 };
 
-/* The heats together take the tenth of the budget that a loser gets. */
-static double longest_turn_s(const struct policy *policy, size_t turns_taken)
-{
-    return policy->budget_s / (turns_taken < HEAT_ROUNDS ? 10 * HEAT_ROUNDS : 6);
-}
+/* For turns that no stopping rule sizes: the share of the budget that one may take. */
+static const double ROUGH_TURN_SHARE = 0.01, FIXED_TURN_SHARE = 0.1;
 
 bool are_of_one_group(const struct entrant *a, const struct entrant *b)
 {
@@ -45,8 +42,7 @@ static xo_status sample_until_known(struct entrant *const *racers, int count,
         is_going = false;
         for (int i = 0; i < count; i++) {
             if (standings[i].goes_on)
-                XO_TRY(entrant_take_turn(racers[i], 0,
-                                         longest_turn_s(policy, racers[i]->turns.count)));
+                XO_TRY(entrant_take_turn(racers[i], 0, standings[i].longest_turn_s));
             is_going = is_going || standings[i].goes_on;
         }
     }
@@ -62,7 +58,7 @@ static xo_status sample_fixed_count(struct entrant *const *racers, int count,
             const uint64_t total = ((uint64_t)policy->iterations + per_unit - 1) / per_unit;
             const uint64_t units = (total + round) / FIXED_COUNT_ROUNDS;
             if (units > 0)
-                XO_TRY(entrant_take_turn(racers[i], units, longest_turn_s(policy, HEAT_ROUNDS)));
+                XO_TRY(entrant_take_turn(racers[i], units, FIXED_TURN_SHARE * policy->budget_s));
         }
     }
     return xo_ok();
@@ -82,7 +78,7 @@ xo_status sample_rounds(struct entrant *entrants, int count, const struct policy
 xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s)
 {
     for (int turn = 0; turn < HEAT_ROUNDS; turn++)
-        XO_TRY(entrant_take_turn(entrant, 0, longest_turn_s(policy, 0)));
+        XO_TRY(entrant_take_turn(entrant, 0, ROUGH_TURN_SHARE * policy->budget_s));
     /* The best turn: one disturbance must not cost the CPU its best thread count. */
     *time_s = quantile(entrant->turns.values, entrant->turns.count, 0);
     entrant_forget_turns(entrant);

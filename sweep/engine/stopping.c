@@ -2,67 +2,87 @@
 
 #include <math.h>
 
-enum {
-    DUE_CALLS = 200,
-    FEWEST_TURNS = 6, /* with fewer, not even the extremes hold the median with 95% confidence */
-    FEWEST_CLOSE_TURNS = 12,
-    MOST_TURNS = 17,
-    MOST_CLOSE_TURNS = 40
+enum { DUE_CALLS = 200 };
+
+/* How much sampling a candidate is due. With fewer than six turns, not even the extremes hold the
+ * median with 95% confidence. */
+static const struct {
+    int fewest_turns, most_turns;
+    double budget_share;
+    double tight_factor; /* from the interval's low end to its high end */
+} DUES[] = {
+    [ROLE_LOSER] = {HEAT_ROUNDS, HEAT_ROUNDS, 0.05, INFINITY},
+    [ROLE_CONTENDER] = {6, 12, 0.25, 1.15},
+    [ROLE_CLOSE] = {12, 25, 1, 1.06},
 };
 
-/* A candidate has lost once even its best turns are this far behind its group's leader. */
-static const double LOSING_FACTOR = 1.15;
 /* Beyond the tie band, the factor within which the two sides are close. */
-static const double CLOSE_FACTOR = 1.25;
-/* An interval this tight is within what processes differ by anyway. */
-static const double TIGHT_FACTOR = 1.04;
+static const double CLOSE_FACTOR = 1.15;
+/* Where the sides are close, a candidate stays in while its best turns are this near its leader.
+ * Elsewhere it stays only while they are ahead by more than a rounding. */
+static const double CLOSE_REACH = 1.05, FAR_REACH = 0.97;
 
-static bool has_lost(const struct standing *standings, int count, const struct standing *own)
+static const struct standing *leader_of(const struct standing *standings, int count, int group)
 {
-    for (int i = 0; i < count; i++)
-        if (standings[i].group == own->group &&
-            own->time_s.low > LOSING_FACTOR * standings[i].time_s.value)
-            return true;
-    return false;
+    const struct standing *leader = NULL;
+    for (const struct standing *other = standings; other < standings + count; other++)
+        if (other->group == group && (leader == NULL || other->time_s.value < leader->time_s.value))
+            leader = other;
+    return leader;
 }
 
-static bool is_close(const struct standing *standings, int count, const struct standing *own,
-                     double tie)
+static bool has_near_rival(const struct standing *standings, int count, const struct standing *own,
+                           double tie)
 {
     const double reach = (1 + tie) * CLOSE_FACTOR;
     for (const struct standing *rival = standings; rival < standings + count; rival++)
-        if (rival->side != own->side && own->time_s.low < reach * rival->time_s.high &&
-            rival->time_s.low < reach * own->time_s.high && !has_lost(standings, count, rival))
+        if (rival->side != own->side && own->time_s.low < reach * rival->time_s.value &&
+            rival->time_s.low < reach * own->time_s.value &&
+            rival == leader_of(standings, count, rival->group))
             return true;
     return false;
 }
 
-static bool wants_more(const struct standing *own, bool is_close_race)
+static enum role role_of(const struct standing *standings, int count, const struct standing *own,
+                         double tie)
 {
-    if (own->calls < DUE_CALLS || own->turns < (is_close_race ? FEWEST_CLOSE_TURNS : FEWEST_TURNS))
-        return true;
-    return own->time_s.high > TIGHT_FACTOR * own->time_s.low &&
-           own->turns < (is_close_race ? MOST_CLOSE_TURNS : MOST_TURNS);
+    const struct standing *leader = leader_of(standings, count, own->group);
+    if (own->time_s.low <= CLOSE_REACH * leader->time_s.value &&
+        (has_near_rival(standings, count, leader, tie) ||
+         has_near_rival(standings, count, own, tie)))
+        return ROLE_CLOSE;
+    return own == leader || own->time_s.low < FAR_REACH * leader->time_s.value ? ROLE_CONTENDER
+                                                                               : ROLE_LOSER;
+}
+
+static bool has_time_left(const struct standing *own, double budget_s)
+{
+    return own->spent_s < DUES[own->role].budget_share * budget_s ||
+           (own->role == ROLE_CLOSE && own->turns < DUES[ROLE_CONTENDER].fewest_turns);
+}
+
+static bool wants_more(const struct standing *own)
+{
+    const bool is_loose = own->time_s.high > DUES[own->role].tight_factor * own->time_s.low;
+    return own->calls < DUE_CALLS ||
+           own->turns < (is_loose ? DUES[own->role].most_turns : DUES[own->role].fewest_turns);
 }
 
 void decide_next_round(struct standing *standings, int count, double budget_s, double tie)
 {
-    bool is_open = false;
+    bool is_close_race_open = false;
     for (struct standing *own = standings; own < standings + count; own++) {
-        if (own->turns < HEAT_ROUNDS || has_lost(standings, count, own))
-            continue;
-        const bool is_close_race = is_close(standings, count, own, tie);
-        own->goes_on = own->spent_s < budget_s || (is_close_race && own->turns < FEWEST_TURNS);
-        is_open = is_open || (own->goes_on && wants_more(own, is_close_race));
+        const bool is_in_heats = own->turns < HEAT_ROUNDS;
+        own->role = is_in_heats ? ROLE_LOSER : role_of(standings, count, own, tie);
+        own->goes_on = is_in_heats || (has_time_left(own, budget_s) && wants_more(own));
+        own->longest_turn_s =
+            DUES[own->role].budget_share * budget_s / DUES[own->role].fewest_turns;
+        is_close_race_open = is_close_race_open || (own->role == ROLE_CLOSE && own->goes_on);
     }
-    for (struct standing *own = standings; own < standings + count; own++) {
-        if (own->turns < HEAT_ROUNDS)
-            own->goes_on = true;
-        else if (has_lost(standings, count, own))
-            own->goes_on = own->calls < DUE_CALLS && own->spent_s < budget_s / 10;
-        else /* Contenders stop together, so that drift hits them alike. */
-            own->goes_on = own->goes_on && is_open;
-    }
+    /* Close rivals stop together, so that drift hits them alike. */
+    for (struct standing *own = standings; own < standings + count; own++)
+        if (own->role == ROLE_CLOSE && is_close_race_open)
+            own->goes_on = has_time_left(own, budget_s);
 }
 
 /* No team of threads starts and joins in less. */

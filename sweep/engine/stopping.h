@@ -8,6 +8,12 @@
 /* The rounds that every candidate runs, with short turns. */
 enum { HEAT_ROUNDS = 3 };
 
+enum role {
+    ROLE_LOSER,     /* no verdict will name it */
+    ROLE_CONTENDER, /* it may speak for its group, in a race that is decided */
+    ROLE_CLOSE      /* likewise, and the other side is near */
+};
+
 struct standing {
     xo_side side;
     int group; /* shared by the CPU's candidates, and by those of one GPU backend */
@@ -15,7 +21,11 @@ struct standing {
     int64_t calls;
     double spent_s;
     struct estimate time_s; /* within this process */
-    bool goes_on;           /* the answer */
+
+    /* The answer. */
+    enum role role;
+    bool goes_on;
+    double longest_turn_s;
 };
 
 void decide_next_round(struct standing *standings, int count, double budget_s, double tie);

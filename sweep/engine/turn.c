@@ -7,12 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Long enough for sleeping threads to wake and spread out, and for the operands to be back in
- * cache. */
-static const double WARM_UP_S = 600e-6;
 /* A thousand times what reading the clock costs, yet short enough for most to miss an interrupt. */
 static const double BATCH_S = 100e-6;
-static const double SHORTEST_TURN_S = 800e-6;
+static const double SHORTEST_TURN_S = 400e-6;
 /* Three turns then make the hundreds of calls that every candidate is due. */
 static const double CALLS_PER_TURN = 70;
 
@@ -37,13 +34,13 @@ static xo_status warm_up(struct entrant *entrant, double longest_s)
     double total_s = 0;
     uint64_t units = 1;
     /* A second batch unless calls are slow: large operands take more than one pass to settle. */
-    for (int batch = 0; total_s < WARM_UP_S || (batch < 2 && total_s < longest_s / 4); batch++) {
+    for (int batch = 0; total_s < XO_WARM_UP_S || (batch < 2 && total_s < longest_s / 4); batch++) {
         double elapsed_s = 0;
         XO_TRY(run_batch(entrant, &units, &elapsed_s));
         elapsed_s = fmax(elapsed_s, 1e-9 * (double)units);
         total_s += elapsed_s;
         entrant->unit_s = elapsed_s / (double)units;
-        units *= elapsed_s < BATCH_S ? 2 : 1;
+        units *= elapsed_s < BATCH_S / 2 ? 2 : 1;
     }
     return xo_ok();
 }

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-/* Beyond the tie band: a speed-up this near to it could read otherwise in another process. */
-static const double CONFIRMED_WITHIN = 1.25;
 enum { MOST_ATTEMPTS = 3 };
 
 static void add_task(struct plan *plan, const struct race_key *key, const struct policy *policy,
@@ -33,11 +31,9 @@ static void add_unmeasured(struct plan *plan, const struct sweep *sweep,
 /* A close race is run twice, and a third time if the two leave it unsure. */
 static bool needs_another_attempt(const struct race *race, const struct backend_names *rivals)
 {
-    const double reach = (1 + race->tie) * CONFIRMED_WITHIN;
     for (size_t i = 0; i < rivals->count && race->attempt < MOST_ATTEMPTS; i++) {
         const struct verdict verdict = race_verdict(race, rivals->name[i]);
-        const bool is_close = verdict.speedup.low < reach && verdict.speedup.high > 1 / reach;
-        if (race->attempt == 1 ? is_close : verdict.winner == WINNER_UNSURE)
+        if (race->attempt == 1 ? is_close(&verdict, race->tie) : verdict.winner == WINNER_UNSURE)
             return true;
     }
     return false;

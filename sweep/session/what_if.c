@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* A change is after the winner, not the third digit. */
-static const double BUDGET_SHARE = 0.25;
+static const double BUDGET_SHARE = 0.5;
 /* How much longer the next size of a search tends to take than the last. */
 static const double GROWTH = 3;
 static const double LARGEST_SEARCHED_BYTES = 1 << 30;

@@ -126,6 +126,9 @@ typedef struct {
 
 /* ---- Backends ---- */
 
+/* Every turn starts with untimed calls for at least this long. */
+#define XO_WARM_UP_S 600e-6
+
 typedef enum { XO_CPU, XO_GPU } xo_side;
 
 /* A backend's traits. Each of the first three multiplies its candidates. */
@@ -167,7 +170,7 @@ typedef struct {
     xo_status (*prepare)(void *state, const xo_request *request, const xo_call *buffers);
     /* For a backend that keeps its own copy of resident operands: called whenever they change. */
     xo_status (*load)(void *state, const xo_call *call);
-    /* Around each turn. After `end`, nothing of this backend may be running or spinning. */
+    /* Around each turn. Nothing of this backend may run or spin beyond XO_WARM_UP_S after `end`. */
     xo_status (*begin)(void *state);
     xo_status (*end)(void *state);
     xo_status (*call)(void *state, const xo_call *call);
