@@ -57,8 +57,8 @@ static xo_status record_graphs(struct entrant *entrant)
 {
     struct schedule *schedule = &entrant->schedule;
     struct schedule one_call = schedule_of_phase(schedule, PHASE_COMPUTE, 1);
-    XO_TRY(schedule_run(&one_call, 0, 1));
     XO_TRY(buffers_refill(entrant->buffers, schedule->wanted, 0, 1));
+    XO_TRY(schedule_run(&one_call, 0, 1));
     return schedule_record(schedule);
 }
 

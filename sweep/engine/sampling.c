@@ -8,6 +8,9 @@ enum { FIXED_COUNT_ROUNDS = 10 };
 /* For turns that no stopping rule sizes: the share of the budget that one may take. */
 static const double ROUGH_TURN_SHARE = 0.01, FIXED_TURN_SHARE = 0.1;
 
+/* So that a pause of a millisecond leaves room for the hundreds of calls that a tail needs. */
+static const double IDLE_BUDGET_FACTOR = 8;
+
 bool are_of_one_group(const struct entrant *a, const struct entrant *b)
 {
     return a->candidate->side == b->candidate->side &&
@@ -34,11 +37,13 @@ static struct standing standing_of(struct entrant *const *racers, int index)
 static xo_status sample_until_known(struct entrant *const *racers, int count,
                                     const struct policy *policy)
 {
+    const bool is_idle = count > 0 && racers[0]->buffers->scenario.idle_s > 0;
+    const double budget_s = policy->budget_s * (is_idle ? IDLE_BUDGET_FACTOR : 1);
     for (bool is_going = true; is_going;) {
         struct standing standings[MOST_CANDIDATES];
         for (int i = 0; i < count; i++)
             standings[i] = standing_of(racers, i);
-        decide_next_round(standings, count, policy->budget_s, policy->tie);
+        decide_next_round(standings, count, budget_s, policy->tie);
         is_going = false;
         for (int i = 0; i < count; i++) {
             if (standings[i].goes_on)

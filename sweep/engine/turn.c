@@ -67,8 +67,7 @@ static xo_status time_batches(struct entrant *entrant, uint64_t units, struct sa
         if (idle_s > 0)
             APPEND(entrant->singles.values, entrant->singles.count, call_s);
         entrant->calls += (int64_t)(done * buffers->calls_per_unit);
-        /* Half of the sleep, so that a pause of a millisecond leaves room for hundreds of calls. */
-        entrant->spent_s += elapsed_s + idle_s / 2;
+        entrant->spent_s += elapsed_s + idle_s;
     }
     return xo_ok();
 }

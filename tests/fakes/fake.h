@@ -24,7 +24,7 @@ struct fake_model {
     double bias; /* of each candidate in each process, likewise */
     double drift;  /* the amplitude of a slow wave that all candidates share */
     double spill;  /* from this many elements on, the GPU is slower than the CPU again */
-    double glitch; /* at this many rows the CPU is ten times too slow, except in a fresh process */
+    double glitch; /* at this many rows the CPU is far too slow, except in a fresh process */
 };
 
 struct fake_work {

@@ -100,3 +100,22 @@ const struct measurement *row_named(const struct race *race, const char *backend
     }
     return row;
 }
+
+struct measurement timed_row(const char *backend, xo_side side, const char *setting, double time_s)
+{
+    struct measurement row = measurement_of(backend, side, setting);
+    row.time_s = (struct estimate){time_s, time_s / 1.03, time_s * 1.03};
+    row.iterations = 200;
+    return row;
+}
+
+struct race race_with_speedup(const struct race_key *key, int attempt, double speedup)
+{
+    struct race race = {*key, attempt, 0.05, NULL, 0};
+    const struct measurement rows[] = {
+        timed_row("openblas", XO_CPU, "threads=1", 1e-5 * speedup),
+        timed_row("cublas", XO_GPU, "launch=stream transfer=copy", 1e-5)};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        APPEND(race.rows, race.row_count, rows[i]);
+    return race;
+}

@@ -41,6 +41,10 @@ struct record measure_config(const char *text);
     if ((argc) == 2 && strcmp((argv)[1], WORKER_COMMAND) == 0)                                     \
     return serve_command()
 
+/* Made-up rows, good to 3%. The race sets OpenBLAS against cuBLAS, and owns its rows. */
+struct measurement timed_row(const char *backend, xo_side side, const char *setting, double time_s);
+struct race race_with_speedup(const struct race_key *key, int attempt, double speedup);
+
 /* Fails the test if there is none. */
 const struct measurement *row_named(const struct race *race, const char *backend,
                                     const char *setting);

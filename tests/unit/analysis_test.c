@@ -1,0 +1,144 @@
+#include "support/support.h"
+
+#include "analysis/costs.h"
+#include "analysis/statistics.h"
+#include "base/random.h"
+#include "config/spelling.h"
+#include "report/wording.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void the_interval_holds_the_median_nineteen_times_in_twenty(void **state)
+{
+    (void)state;
+    uint64_t random = 1;
+    for (size_t count = 6; count <= 40; count += 17) {
+        int held = 0;
+        for (int trial = 0; trial < 2000; trial++) {
+            double values[40];
+            for (size_t i = 0; i < count; i++)
+                values[i] = exp((double)(random_next(&random) >> 11) / 0x1p53 * 4 - 2);
+            const struct estimate estimate = median_of_turns(values, count);
+            held += estimate.low <= 1 && 1 <= estimate.high;
+        }
+        assert_in_range(held, 1890, 1980);
+    }
+}
+
+static void a_second_process_widens_the_interval_and_a_third_outvotes(void **state)
+{
+    (void)state;
+    const struct estimate latest = {10, 9.8, 10.2};
+    const struct estimate two = pool_attempts(latest, (const double[]){13}, 1);
+    assert_true(two.value == 10 && two.low == 9.8 && two.high == 13);
+    const struct estimate three = pool_attempts(latest, (const double[]){20, 20.1}, 2);
+    assert_true(three.value == 20 && three.low > 19 && three.high < 21);
+}
+
+static void a_win_needs_its_whole_interval_clear_of_the_band(void **state)
+{
+    (void)state;
+    assert_int_equal(winner_of((struct estimate){1.10, 1.06, 1.14}, 0.05), WINNER_GPU);
+    assert_int_equal(winner_of((struct estimate){0.90, 0.86, 0.94}, 0.05), WINNER_CPU);
+    assert_int_equal(winner_of((struct estimate){1.08, 1.04, 1.12}, 0.05), WINNER_TIE);
+    assert_int_equal(winner_of((struct estimate){1.50, 1.04, 2.00}, 0.05), WINNER_UNSURE);
+    assert_int_equal(winner_of((struct estimate){1.00, 0.70, 1.10}, 0.05), WINNER_UNSURE);
+    assert_int_equal(winner_of((struct estimate){1.10, 1.06, 1.14}, 0.20), WINNER_TIE);
+}
+
+static void a_chosen_candidate_leads_until_it_is_clearly_beaten(void **state)
+{
+    (void)state;
+    struct measurement rows[] = {timed_row("openblas", XO_CPU, "threads=4", 10),
+                                 timed_row("openblas", XO_CPU, "threads=8", 9.9),
+                                 timed_row("openblas", XO_CPU, "threads=2", 1)};
+    const struct race race = {.rows = rows, .row_count = COUNT_OF(rows)};
+    rows[0].is_chosen = true;
+    rows[2].status = XO_WRONG;
+    assert_ptr_equal(race_leader(&race, XO_CPU, BEST_BACKEND), &rows[0]);
+    rows[1] = timed_row("openblas", XO_CPU, "threads=8", 9);
+    assert_ptr_equal(race_leader(&race, XO_CPU, BEST_BACKEND), &rows[1]);
+    assert_int_equal(race_verdict(&race, BEST_BACKEND).winner, WINNER_UNMEASURED);
+}
+
+static struct phrase sentence_for(const double *speedups, size_t count)
+{
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct record record = {0};
+    /* Backwards, and over an earlier attempt that says the opposite. */
+    for (size_t i = count; i-- > 0;) {
+        assert_ok(key_resize(&key, 8 << i, 0));
+        const struct race last = race_with_speedup(&key, 2, speedups[i]);
+        const struct race first = race_with_speedup(&key, 1, 1 / speedups[i]);
+        record_add(&record, &last);
+        record_add(&record, &first);
+    }
+    struct curves curves = curves_of(&record);
+    assert_int_equal(curves.count, 1);
+    const struct phrase words = ranges_words(&curves.items[0], "cublas");
+    curves_release(&curves);
+    record_release(&record);
+    return words;
+}
+
+#define SENTENCE(...)                                                                              \
+    sentence_for((const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__}))).text
+
+static void sentences_name_every_range(void **state)
+{
+    (void)state;
+    assert_string_equal(SENTENCE(0.1, 0.5, 2, 4), "the CPU wins up to 16, cuBLAS from 32");
+    assert_string_equal(SENTENCE(0.1, 0.2, 0.3),
+                        "the CPU wins at every size from 8 to 32 (against cuBLAS)");
+    assert_string_equal(SENTENCE(0.1, 1, 1, 3),
+                        "the CPU wins up to 8, they tie from 16 to 32, cuBLAS wins from 64");
+    assert_string_equal(SENTENCE(0.5, 2, 2, 0.5),
+                        "the CPU wins up to 8, cuBLAS from 16 to 32, the CPU from 64");
+}
+
+static void break_even_repays_the_difference_in_one_time_costs(void **state)
+{
+    (void)state;
+    const struct race_key key = key_from("op = gemv\nshape = 8");
+    struct race race = race_with_speedup(&key, 1, 3);
+    race.rows[0].startup_s = race.rows[0].setup_s = 0.01;
+    race.rows[1].startup_s = 0.3;
+    race.rows[1].setup_s = 0.12;
+    struct verdict verdict = race_verdict(&race, BEST_BACKEND);
+    assert_near(break_even_of(&race, &verdict).calls, 0.4 / 2e-5, 1e-4);
+    verdict.winner = WINNER_TIE;
+    assert_true(isinf(break_even_of(&race, &verdict).calls));
+    free(race.rows);
+}
+
+static void a_rate_is_set_against_the_limit_that_binds_it(void **state)
+{
+    (void)state;
+    const struct limits limits = {50, 3000, 25, 1 << 20, 1 << 20};
+    const struct race race = {.key = key_from("op = gemv\nshape = 8")};
+    struct measurement row = timed_row("cublas", XO_GPU, "", 1e-3);
+    row.gb_per_s = 20;
+    const struct share copied = share_of_limit(&race, &row, 20e6, &limits);
+    assert_int_equal(copied.bound, BOUND_LINK);
+    assert_near(copied.fraction, 0.8, 1e-9);
+    assert_int_equal(share_of_limit(&race, &row, 0, &limits).bound, BOUND_GPU);
+    row = timed_row("openblas", XO_CPU, "", 1e-6);
+    row.gb_per_s = 100;
+    const struct share cached = share_of_limit(&race, &row, 0, &limits);
+    assert_true(cached.bound == BOUND_HOST && cached.fraction == 2 && cached.is_cached);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_holds_the_median_nineteen_times_in_twenty),
+        cmocka_unit_test(a_second_process_widens_the_interval_and_a_third_outvotes),
+        cmocka_unit_test(a_win_needs_its_whole_interval_clear_of_the_band),
+        cmocka_unit_test(a_chosen_candidate_leads_until_it_is_clearly_beaten),
+        cmocka_unit_test(sentences_name_every_range),
+        cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
+        cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,103 @@
+#include "support/support.h"
+
+#include "base/random.h"
+#include "base/units.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static struct phrase sizes_of(const char *list)
+{
+    struct sizes sizes = {0};
+    struct phrase item, text = {""};
+    while (text_next_item(&list, ',', &item))
+        assert_ok(parse_sizes(item.text, &sizes));
+    for (size_t i = 0; i < sizes.count; i++)
+        phrase_join(&text, " ", phrase_of("%" PRId64, sizes.values[i]).text);
+    free(sizes.values);
+    return text;
+}
+
+static void ranges_include_both_ends_and_come_out_sorted(void **state)
+{
+    (void)state;
+    assert_string_equal(sizes_of("8..64, 100, 32").text, "8 16 32 64 100");
+    assert_string_equal(sizes_of("8..100").text, "8 16 32 64 100");
+    assert_string_equal(sizes_of("100..450 +100").text, "100 200 300 400 450");
+    assert_string_equal(sizes_of("8..41 *1.5").text, "8 12 18 27 41");
+    assert_string_equal(sizes_of("1..3*1.1").text, "1 2 3");
+    assert_string_equal(sizes_of("2^20, 1e6, 4k, 1.5K, 2M").text,
+                        "1536 4096 1000000 1048576 2097152");
+}
+
+static void bad_sizes_say_why(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"64..8", "runs backwards"}, {"0", "out of range"},          {"024", "not 1,024"},
+        {"1.5", "whole number"},     {"2^99", "out of range"},       {"8..", "expected a number"},
+        {"-4", "expected a number"}, {"8 16", "unexpected '16'"},    {"8..16 *1", "factor"},
+        {"0x10", "out of range"},    {"1..1M +1", "limit of 10000"}, {"1e999", "out of range"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        struct sizes sizes = {0};
+        assert_fails(parse_sizes(CASES[i][0], &sizes), XO_BAD_INPUT, CASES[i][1]);
+        free(sizes.values);
+    }
+}
+
+static void shapes_have_one_spelling(void **state)
+{
+    (void)state;
+    static const char *const CASES[][2] = {{"100 x 100", "100x100"},
+                                           {"100×100", "100x100"},
+                                           {"nXn", "NxN"},
+                                           {"1kx4n", "1024x4N"},
+                                           {"1Nx2^3xP", "Nx8xP"}};
+    struct pattern pattern;
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_ok(parse_pattern(CASES[i][0], &pattern));
+        assert_string_equal(pattern_text(&pattern).text, CASES[i][1]);
+    }
+    assert_fails(parse_pattern("2x2x2x2", &pattern), XO_BAD_INPUT, "more than 3");
+    assert_fails(parse_pattern("10x", &pattern), XO_BAD_INPUT, "expected numbers");
+    assert_fails(parse_pattern("N4", &pattern), XO_BAD_INPUT, "unexpected '4'");
+}
+
+static void any_duration_reads_back_exactly(void **state)
+{
+    (void)state;
+    uint64_t random = 7;
+    for (int i = 0; i < 1000; i++) {
+        struct scenario typed = {0}, read = {0};
+        const struct phrase text = phrase_of("%" PRIu64 "%s", random_next(&random) % 100000,
+                                             word_at("ns, us, ms, s", i % 4).text);
+        assert_ok(parse_seconds(text.text, &typed.idle_s));
+        assert_ok(parse_seconds(idle_text(&typed).text, &read.idle_s));
+        assert_true(typed.idle_s == read.idle_s);
+    }
+    double seconds = 0;
+    assert_fails(parse_seconds("5", &seconds), XO_BAD_INPUT, "with its unit");
+}
+
+static void times_read_in_three_digits_and_a_unit(void **state)
+{
+    (void)state;
+    assert_string_equal(readable_seconds(15e-9).text, "15.0 ns");
+    assert_string_equal(readable_seconds(999.7e-9).text, "1.00 µs");
+    assert_string_equal(readable_seconds(9.9996e-3).text, "10.0 ms");
+    assert_string_equal(readable_seconds(1234).text, "1234 s");
+    assert_string_equal(readable_bytes(3 << 20).text, "3.00 MiB");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ranges_include_both_ends_and_come_out_sorted),
+        cmocka_unit_test(bad_sizes_say_why),
+        cmocka_unit_test(shapes_have_one_spelling),
+        cmocka_unit_test(any_duration_reads_back_exactly),
+        cmocka_unit_test(times_read_in_three_digits_and_a_unit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
