@@ -72,7 +72,7 @@ static void write_order(struct bench *bench, const char *backend, const struct l
     for (size_t i = 0; i < sizeof settings / sizeof settings[0]; i++)
         config_override(&config, settings[i].text);
     require(config_expand(&config).code == XO_OK, "its config is wrong");
-    order_for(&(struct task){config.sweeps[0].races[0], &config.sweeps[0].policy, 1},
+    order_for(&(struct task){config.sweeps[0].races[0], &config.sweeps[0].policy, .attempt = 1},
               &bench->catalog, 1, &bench->order);
     require(bench->order.count > 0, "a backend is missing");
     bench->order.count = 1; /* the plain method, which comes first */

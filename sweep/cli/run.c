@@ -24,8 +24,8 @@ static void print_planned_curve(const struct terminal *out, const struct session
         print_paragraph(out, STYLE_PLAIN, 2, phrase_of("N = %s", list.text).text);
 
     struct order order;
-    order_for(&(struct task){*key, policy, 1}, session_catalog(session), session->host.usable_cpus,
-              &order);
+    order_for(&(struct task){*key, policy, .attempt = 1}, session_catalog(session),
+              session->host.usable_cpus, &order);
     list.text[0] = '\0';
     for (int i = 0; i < order.count; i++)
         if (word_index(list.text, backend_title(order.candidates[i].backend)) < 0)

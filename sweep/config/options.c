@@ -194,7 +194,7 @@ static xo_status apply_seed(struct draft *draft, const char *item)
 const struct option OPTIONS[OPTION_COUNT] = {
     [OPTION_OP] = {"op", MULTIPLIES, NULL, "the operation; `crossover list` names them", apply_op},
     [OPTION_TYPE] = {"type", MULTIPLIES, "default",
-                     "f32, f64, c32 or c64; the operation's first by default", apply_type},
+                     "f32, f64, c32, ...; the operation's first by default", apply_type},
     [OPTION_VARIANT] = {"variant", MULTIPLIES, "default",
                         "the operation's variant, words joined by +: t+col", apply_variant},
     [OPTION_SHAPE] = {"shape", MULTIPLIES, "default",
@@ -222,7 +222,7 @@ const struct option OPTIONS[OPTION_COUNT] = {
                          apply_transfer},
     [OPTION_ITERATIONS] = {"iterations", SINGLE, "auto",
                            "timed calls per candidate; auto stops when it knows", apply_iterations},
-    [OPTION_BUDGET] = {"budget", SINGLE, "200ms", "sampling time after which a candidate may stop",
+    [OPTION_BUDGET] = {"budget", SINGLE, "200ms", "sampling time per candidate in a close race",
                        apply_budget},
     [OPTION_REFINE] = {"refine", SINGLE, "yes", "add sizes until each crossover is within 5%",
                        apply_refine},

@@ -23,7 +23,13 @@ struct buffers {
     uint64_t stride[XO_MAX_OPERANDS]; /* 0 for an operand that does not rotate */
     char *first_slot[XO_RESIDENT][XO_MAX_OPERANDS];
     char *fresh[XO_MAX_OPERANDS]; /* for a destroyed input, what its ring is refilled from */
-    uint64_t next_call[2];        /* by side, so that each goes round in strict order */
+    /* For an input that stays put: the example that it holds, if any, and what putting it there
+     * took. */
+    struct {
+        const struct example *example;
+        double copy_s;
+    } held[XO_RESIDENT][XO_MAX_OPERANDS];
+    uint64_t next_call[2]; /* by side, so that each goes round in strict order */
 };
 
 /* The examples must outlive the buffers. Release them whether or not this fails. */
@@ -50,6 +56,11 @@ static inline void *buffers_at(const struct buffers *buffers, xo_place place, in
                                uint64_t slot)
 {
     return buffers->first_slot[place][operand] + slot * buffers->stride[operand];
+}
+
+static inline void buffers_forget_inputs(struct buffers *buffers)
+{
+    memset(buffers->held, 0, sizeof buffers->held);
 }
 
 /* Restores the destroyed inputs of a run of calls, each operand in its given place, and waits. */

@@ -10,39 +10,53 @@ static uint64_t slots_used(const struct buffers *buffers, int operand)
     return buffers->stride[operand] > 0 ? buffers->calls_per_unit : 1;
 }
 
-static xo_status lay_out(const struct schedule *schedule, const struct example *example,
-                         int operand, uint64_t slot)
+static xo_status poison(const struct buffers *buffers, xo_place place, int operand,
+                        uint64_t first_slot)
 {
-    const struct buffers *buffers = schedule->buffers;
-    const xo_place home = schedule->home[operand], wanted = schedule->wanted[operand];
-    const uint64_t bytes = operand_bytes(buffers, operand);
-    void *at_home = buffers_at(buffers, home, operand, slot);
-    if (wanted != home)
-        XO_TRY(rig_set(buffers->rig, wanted, buffers_at(buffers, wanted, operand, slot),
-                       POISON_BYTE, bytes));
-    if (!operand_is(buffers, operand, XO_READ))
-        return rig_set(buffers->rig, home, at_home, POISON_BYTE, bytes);
-    return rig_copy(buffers->rig, home, at_home, XO_IN_HOST, example->inputs.operand[operand],
-                    bytes);
+    for (uint64_t slot = 0; slot < slots_used(buffers, operand); slot++)
+        XO_TRY(rig_set(buffers->rig, place, buffers_at(buffers, place, operand, first_slot + slot),
+                       POISON_BYTE, operand_bytes(buffers, operand)));
+    return xo_ok();
+}
+
+/* An input that no call changes is put in place once for all candidates: at large sizes, doing it
+ * for each would take longer than timing them. */
+static xo_status put_input(struct buffers *buffers, const struct example *example, xo_place home,
+                           int operand, uint64_t first_slot)
+{
+    if (buffers->held[home][operand].example == example && buffers->stride[operand] == 0)
+        return xo_ok();
+    const uint64_t slots = slots_used(buffers, operand);
+    XO_TRY(rig_wait(buffers->rig));
+    const double start_s = rig_now_s(buffers->rig);
+    for (uint64_t slot = 0; slot < slots; slot++)
+        XO_TRY(rig_copy(buffers->rig, home, buffers_at(buffers, home, operand, first_slot + slot),
+                        XO_IN_HOST, example->inputs.operand[operand],
+                        operand_bytes(buffers, operand)));
+    XO_TRY(rig_wait(buffers->rig));
+    buffers->held[home][operand].example = example;
+    buffers->held[home][operand].copy_s = (rig_now_s(buffers->rig) - start_s) / (double)slots;
+    return xo_ok();
 }
 
 /* Adds to `*setup_s` what a program would spend once, on bringing its resident data to the GPU. */
-static xo_status lay_out_all(const struct entrant *entrant, const struct example *example,
-                             uint64_t first_slot, double *setup_s)
+static xo_status lay_out(const struct entrant *entrant, const struct example *example,
+                         uint64_t first_slot, double *setup_s)
 {
-    const struct buffers *buffers = entrant->buffers;
+    struct buffers *buffers = entrant->buffers;
     const struct schedule *schedule = &entrant->schedule;
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        const xo_place home = schedule->home[i];
         if (operand_bytes(buffers, i) == 0)
             continue;
-        const double start_s = rig_now_s(buffers->rig);
-        for (uint64_t slot = 0; slot < slots_used(buffers, i); slot++)
-            XO_TRY(lay_out(schedule, example, i, first_slot + slot));
-        XO_TRY(rig_wait(buffers->rig));
-        if (buffers->home[i] == XO_RESIDENT && schedule->home[i] == XO_IN_GPU &&
-            operand_is(buffers, i, XO_READ))
-            *setup_s += (rig_now_s(buffers->rig) - start_s) / (double)slots_used(buffers, i);
+        if (schedule->wanted[i] != home)
+            XO_TRY(poison(buffers, schedule->wanted[i], i, first_slot));
+        XO_TRY(operand_is(buffers, i, XO_READ) ? put_input(buffers, example, home, i, first_slot)
+                                               : poison(buffers, home, i, first_slot));
+        if (buffers->home[i] == XO_RESIDENT && home == XO_IN_GPU)
+            *setup_s += buffers->held[home][i].copy_s;
     }
+    XO_TRY(rig_wait(buffers->rig));
     if (entrant->backend->load == NULL)
         return xo_ok();
     const xo_call operands = schedule_operands(schedule, first_slot);
@@ -109,7 +123,7 @@ static xo_status run_and_judge(struct entrant *entrant, const struct example *ex
     return judge(entrant, example, first_slot);
 }
 
-xo_status entrant_check(struct entrant *entrant, int example_index)
+static xo_status check_once(struct entrant *entrant, int example_index)
 {
     const struct buffers *buffers = entrant->buffers;
     const struct example *example = &buffers->examples->example[example_index];
@@ -119,7 +133,7 @@ xo_status entrant_check(struct entrant *entrant, int example_index)
         is_first || buffers->slots == 1 ? 0 : buffers->slots - buffers->calls_per_unit;
     double setup_s = 0, unit_s = 0;
     rig_announce(buffers->rig, entrant->index);
-    XO_TRY(lay_out_all(entrant, example, slot, &setup_s));
+    XO_TRY(lay_out(entrant, example, slot, &setup_s));
 
     XO_TRY(entrant_hook(entrant, entrant->backend->begin));
     const xo_status verdict = run_and_judge(entrant, example, slot, &unit_s);
@@ -132,4 +146,38 @@ xo_status entrant_check(struct entrant *entrant, int example_index)
         entrant->first_unit_s = entrant->unit_s = unit_s;
     }
     return buffers_refill(buffers, entrant->schedule.home, slot, buffers->calls_per_unit);
+}
+
+static bool is_spoilt(const struct buffers *buffers, const struct example *example, xo_place home,
+                      int operand)
+{
+    if (buffers->held[home][operand].example != example || buffers->stride[operand] > 0)
+        return false;
+    const uint64_t bytes = operand_bytes(buffers, operand);
+    void *copy = NULL;
+    const bool differs =
+        rig_allocate(buffers->rig, XO_IN_HOST, bytes, &copy).code == XO_OK &&
+        rig_copy(buffers->rig, XO_IN_HOST, copy, home, buffers_at(buffers, home, operand, 0), bytes)
+                .code == XO_OK &&
+        rig_wait(buffers->rig).code == XO_OK &&
+        memcmp(copy, example->inputs.operand[operand], bytes) != 0;
+    rig_release(buffers->rig, XO_IN_HOST, copy);
+    return differs;
+}
+
+/* A candidate gets a second try only if the first had inputs that another had spoilt. */
+xo_status entrant_check(struct entrant *entrant, int example_index)
+{
+    struct buffers *buffers = entrant->buffers;
+    const double residual = entrant->residual;
+    const xo_status status = check_once(entrant, example_index);
+    for (int i = 0; i < XO_MAX_OPERANDS && status.code == XO_WRONG; i++) {
+        if (is_spoilt(buffers, &buffers->examples->example[example_index],
+                      entrant->schedule.home[i], i)) {
+            buffers_forget_inputs(buffers);
+            entrant->residual = residual;
+            return check_once(entrant, example_index);
+        }
+    }
+    return status;
 }

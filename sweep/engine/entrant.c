@@ -77,6 +77,9 @@ xo_status entrant_prepare(struct entrant *entrant, struct buffers *buffers,
     const double start_s = rig_now_s(buffers->rig);
     if (backend->prepare != NULL)
         XO_TRY(backend->prepare(entrant->schedule.state, &request, &operands));
+    /* Planning by measurement writes over the operands. */
+    if (backend->traits & XO_SLOW_TO_PREPARE)
+        buffers_forget_inputs(buffers);
     if (entrant->candidate->launch == LAUNCH_GRAPH)
         XO_TRY(record_graphs(entrant));
     entrant->setup_s = rig_now_s(buffers->rig) - start_s;

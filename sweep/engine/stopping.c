@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { DUE_CALLS = 200 };
-
 /* How much sampling a candidate is due. With fewer than six turns, not even the extremes hold the
  * median with 95% confidence. */
 static const struct {
@@ -13,7 +11,7 @@ static const struct {
 } DUES[] = {
     [ROLE_LOSER] = {HEAT_ROUNDS, HEAT_ROUNDS, 0.05, INFINITY},
     [ROLE_CONTENDER] = {6, 12, 0.25, 1.15},
-    [ROLE_CLOSE] = {12, 25, 1, 1.06},
+    [ROLE_CLOSE] = {12, 17, 1, 1.06},
 };
 
 /* Beyond the tie band, the factor within which the two sides are close. */

@@ -5,8 +5,10 @@
 
 #include "model/record.h"
 
-/* The rounds that every candidate runs, with short turns. */
-enum { HEAT_ROUNDS = 3 };
+enum {
+    HEAT_ROUNDS = 3, /* that every candidate runs */
+    DUE_CALLS = 200  /* that every candidate gets, unless its time is up first */
+};
 
 enum role {
     ROLE_LOSER,     /* no verdict will name it */

@@ -3,15 +3,18 @@
 
 #include "analysis/statistics.h"
 #include "base/memory.h"
+#include "engine/stopping.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+static const double WAKING_S = 2e-3;
 /* A thousand times what reading the clock costs, yet short enough for most to miss an interrupt. */
 static const double BATCH_S = 100e-6;
 static const double SHORTEST_TURN_S = 400e-6;
-/* Three turns then make the hundreds of calls that every candidate is due. */
-static const double CALLS_PER_TURN = 70;
+/* Three turns make the calls that a candidate is due. Later ones need only enough for a median. */
+static const double CALLS_PER_EARLY_TURN = DUE_CALLS / (double)HEAT_ROUNDS,
+                    CALLS_PER_LATE_TURN = 10;
 
 /* Runs up to `*units`, and says how many it did: no batch may meet an input that it has destroyed.
  */
@@ -38,7 +41,9 @@ static xo_status warm_up(struct entrant *entrant, double longest_s)
         double elapsed_s = 0;
         XO_TRY(run_batch(entrant, &units, &elapsed_s));
         elapsed_s = fmax(elapsed_s, 1e-9 * (double)units);
-        total_s += elapsed_s;
+        /* The first call may spend its time on waking threads, which then have yet to settle. */
+        total_s +=
+            batch == 0 && elapsed_s < WAKING_S ? fmin(elapsed_s, XO_WARM_UP_S / 2) : elapsed_s;
         entrant->unit_s = elapsed_s / (double)units;
         units *= elapsed_s < BATCH_S / 2 ? 2 : 1;
     }
@@ -80,7 +85,9 @@ xo_status entrant_take_turn(struct entrant *entrant, uint64_t units, double long
     XO_TRY(warm_up(entrant, longest_s));
     if (units == 0) {
         const double unit_s = entrant->unit_s + buffers->scenario.idle_s;
-        const double due_s = CALLS_PER_TURN * unit_s / (double)buffers->calls_per_unit;
+        const double calls =
+            entrant->calls < DUE_CALLS ? CALLS_PER_EARLY_TURN : CALLS_PER_LATE_TURN;
+        const double due_s = calls * unit_s / (double)buffers->calls_per_unit;
         units = units_in(fmax(SHORTEST_TURN_S, fmin(due_s, longest_s)), unit_s);
     }
     struct samples batches = {0};

@@ -19,3 +19,9 @@ bool policy_allows(const struct policy *policy, const char *backend, const char 
            allows_choice(setting, "launch", LAUNCH_WORDS, policy->launches) &&
            allows_choice(setting, "transfer", TRANSFER_WORDS, policy->transfers);
 }
+
+bool policy_allows_every_setting(const struct policy *policy)
+{
+    return policy->launches == (1U << LAUNCH_COUNT) - 1 &&
+           policy->transfers == (1U << TRANSFER_COUNT) - 1;
+}

@@ -31,4 +31,6 @@ struct policy {
 /* `setting` is a candidate's, as in its row: "launch=graph transfer=copy". */
 bool policy_allows(const struct policy *policy, const char *backend, const char *setting);
 
+bool policy_allows_every_setting(const struct policy *policy);
+
 #endif

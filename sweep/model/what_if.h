@@ -4,13 +4,24 @@
 
 #include "model/key.h"
 
+#define OBSTACLE_WORDS "none, time, not-recorded, unsupported, too-large"
+enum obstacle {
+    OBSTACLE_NONE,
+    OBSTACLE_TIME,
+    OBSTACLE_NOT_RECORDED,
+    OBSTACLE_UNSUPPORTED,
+    OBSTACLE_TOO_LARGE,
+    OBSTACLE_COUNT
+};
+
 struct what_if {
     const char *id; /* for programs: "resident", "batch" */
     struct phrase change;
     bool is_tried;
     struct race_key key; /* if so, the race that shows the result */
     bool changes_winner;
-    struct phrase untried; /* what was left out, and why; empty if nothing was */
+    struct phrase untried;  /* what was left out; empty if nothing was */
+    enum obstacle obstacle; /* and why */
 };
 
 #endif

@@ -10,7 +10,7 @@ enum { MOST_ATTEMPTS = 3 };
 static void add_task(struct plan *plan, const struct race_key *key, const struct policy *policy,
                      int attempt)
 {
-    const struct task task = {*key, policy, attempt};
+    const struct task task = {.key = *key, .policy = policy, .attempt = attempt};
     APPEND(plan->tasks, plan->count, task);
 }
 
@@ -52,11 +52,16 @@ static void plan_curve(const struct curve *curve, const struct policy *policy,
     if (refining->count + confirming->count > before)
         return;
 
-    struct race_key between;
-    for (size_t i = 0; policy->refines && i + 1 < curve->race_count; i++)
-        if (gap_needs_refining(curve, i) &&
-            race_between(&races[i]->key, &races[i + 1]->key, recorded, &between))
-            add_task(refining, &between, policy, 1);
+    /* A recording has every setting only at the sizes that its config named. */
+    const bool can_refine =
+        policy->refines && (recorded == NULL || policy_allows_every_setting(policy));
+    for (size_t i = 0; can_refine && i + 1 < curve->race_count; i++) {
+        const struct race_key *below = &races[i]->key, *above = &races[i + 1]->key;
+        struct task task = {
+            .policy = policy, .attempt = 1, .below = below->size, .above = above->size};
+        if (gap_needs_refining(curve, i) && race_between(below, above, recorded, &task.key))
+            APPEND(refining->tasks, refining->count, task);
+    }
     if (refining->count + confirming->count > before)
         return;
 

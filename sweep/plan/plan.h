@@ -12,6 +12,7 @@ struct task {
     struct race_key key;
     const struct policy *policy; /* the config's */
     int attempt;
+    int64_t below, above; /* for a size added to a curve, the two that it lies between; else 0 */
 };
 
 /* The caller frees `tasks`. */

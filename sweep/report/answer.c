@@ -12,6 +12,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define REASONS                                                                                    \
+    ", for lack of time (see --within), since not recorded, since one side cannot run it, since "  \
+    "the operands would exceed 1 GiB"
 #define HEADLINES "The CPU wins, The GPU wins, A tie, Too noisy to tell, No verdict"
 
 /* The best GPU backend, then the vendor's library if that is another. */
@@ -203,16 +206,20 @@ void print_what_ifs(const struct terminal *terminal, const struct record *record
     if (count == 0)
         return;
     struct table table = {.alignments = "llrrl"};
-    struct phrase untried = {""};
+    struct phrase untried[OBSTACLE_COUNT] = {{""}};
     print_styled(terminal, STYLE_BOLD, "\nWhat would change the answer\n");
     for (size_t i = 0; i < count; i++) {
         if (what_ifs[i].is_tried && table.count == 0)
             table_add_headings(&table, "change, winner, CPU, GPU, with");
         if (what_ifs[i].is_tried)
             add_what_if(&table, record_find(record, &what_ifs[i].key, 0), &what_ifs[i]);
-        phrase_join(&untried, "; ", what_ifs[i].untried.text);
+        phrase_join(&untried[what_ifs[i].obstacle], "; ", what_ifs[i].untried.text);
     }
     table_print(&table, terminal, true);
-    if (untried.text[0] != '\0')
-        print_paragraph(terminal, STYLE_FAINT, 2, phrase_of("Not tried: %s.", untried.text).text);
+    for (int obstacle = OBSTACLE_TIME; obstacle < OBSTACLE_COUNT; obstacle++)
+        if (untried[obstacle].text[0] != '\0')
+            print_paragraph(terminal, STYLE_FAINT, 2,
+                            phrase_of("Not tried, %s: %s.", word_at(REASONS, obstacle).text,
+                                      untried[obstacle].text)
+                                .text);
 }

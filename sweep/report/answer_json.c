@@ -97,11 +97,15 @@ json_t *what_ifs_json(const struct record *record, const struct what_if *what_if
     for (const struct what_if *item = what_ifs; count > 0 && item < what_ifs + count; item++) {
         const struct race *race = item->is_tried ? record_find(record, &item->key, 0) : NULL;
         json_array_append_new(
-            list, json_pack("{s:s, s:o, s:b, s:o, s:o, s:o}", "id", item->id, "change",
-                            json_text(item->change.text), "changes_winner", item->changes_winner,
-                            "question", race ? key_json(&race->key) : json_null(), "verdict",
-                            race ? verdict_json(race, BEST_BACKEND) : json_null(), "not_tried",
-                            item->untried.text[0] ? json_text(item->untried.text) : json_null()));
+            list,
+            json_pack("{s:s, s:o, s:b, s:o, s:o, s:o}", "id", item->id, "change",
+                      json_text(item->change.text), "changes_winner", item->changes_winner,
+                      "question", race ? key_json(&race->key) : json_null(), "verdict",
+                      race ? verdict_json(race, BEST_BACKEND) : json_null(), "not_tried",
+                      item->obstacle == OBSTACLE_NONE
+                          ? json_null()
+                          : json_pack("{s:o, s:s}", "what", json_text(item->untried.text), "why",
+                                      word_at(OBSTACLE_WORDS, (int)item->obstacle).text)));
     }
     return list;
 }

@@ -216,9 +216,9 @@ static struct phrase transfer_words(const struct race_key *key, xo_place home, c
     operand_homes(op, key, &work, homes);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
         if (homes[i] == home && (work.operand[i].use & XO_READ))
-            phrase_join(&inputs, ", ", op->operands[i]);
+            phrase_join(&inputs, " and ", op->operands[i]);
         if (homes[i] == home && (work.operand[i].use & XO_WRITTEN))
-            phrase_join(&outputs, ", ", op->operands[i]);
+            phrase_join(&outputs, " and ", op->operands[i]);
     }
     if (inputs.text[0] != '\0')
         phrase_add(&words, "moving %s to the %s", inputs.text, side);
@@ -258,6 +258,8 @@ struct phrase failure_words(const struct measurement *row)
 {
     if (strcmp(row->backend, NO_BACKEND) == 0)
         return phrase_of("no %s time: %s", row->side == XO_CPU ? "CPU" : "GPU", row->note);
+    if (row->status == XO_UNSUPPORTED)
+        return phrase_of("%s declined: %s", candidate_words(row).text, row->note);
     return phrase_of("%s: %s (%s)", candidate_words(row).text,
                      word_at(STATUS_WORDS, (int)row->status).text, row->note);
 }

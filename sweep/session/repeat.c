@@ -3,47 +3,10 @@
 #include "analysis/statistics.h"
 #include "analysis/verdict.h"
 #include "base/memory.h"
+#include "session/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* Wide, since a thread count that was unlucky in one process can lead in the next. */
-static const double CONTENDS_WITHIN = 1.25;
-
-static bool has_close_verdict(const struct race *race, const struct measurement *row)
-{
-    const struct verdict verdict = race_verdict(race, row->backend);
-    return row->side == XO_GPU && is_close(&verdict, race->tie);
-}
-
-/* GPU backends that are far from the CPU sit it out, unless all are: then the race is repeated
- * because its neighbours contradict it, and any row may be the cause. */
-static bool is_in_question(const struct race *race, const struct measurement *row)
-{
-    bool has_close = false;
-    for (size_t i = 0; i < race->row_count; i++)
-        has_close = has_close || has_close_verdict(race, &race->rows[i]);
-    return row->side == XO_CPU || !has_close || has_close_verdict(race, row);
-}
-
-static bool contends(const struct race *race, const struct measurement *row)
-{
-    return row != NULL && row->status == XO_OK && is_in_question(race, row) &&
-           row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
-}
-
-void keep_contenders(struct order *order, const struct race *previous)
-{
-    int kept = 0;
-    for (int i = 0; i < order->count; i++) {
-        const struct candidate *candidate = &order->candidates[i];
-        const struct measurement like =
-            measurement_of(candidate->backend, candidate->side, candidate->setting);
-        if (contends(previous, race_row(previous, &like)))
-            order->candidates[kept++] = *candidate;
-    }
-    order->count = kept;
-}
 
 static void set_time(struct measurement *row, struct estimate time_s)
 {
@@ -61,7 +24,7 @@ static void pool_row(struct measurement *row, const struct race *previous, const
     const struct measurement *before = race_row(previous, row), *earliest = race_row(first, row);
     double medians[2] = {before->time_s.value, NAN};
     /* A row that the second attempt merely took over is one process's, not two. */
-    const bool has_two = first != previous && contends(first, earliest);
+    const bool has_two = first != previous && contends_again(first, earliest);
     if (has_two)
         medians[1] = earliest->time_s.value;
     set_time(row, pool_attempts(row->time_s, medians, has_two ? 2 : 1));

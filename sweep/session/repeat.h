@@ -3,9 +3,7 @@
 #ifndef SESSION_REPEAT_H
 #define SESSION_REPEAT_H
 
-#include "engine/order.h"
-
-void keep_contenders(struct order *order, const struct race *previous);
+#include "model/record.h"
 
 /* Completes `race`, which has the contenders' new rows: pools each with its earlier attempts in
  * `record`, marks the chosen, and takes over the rows that were not measured again. */

@@ -4,6 +4,7 @@
 #include "ops/ops.h"
 #include "session/candidates.h"
 #include "session/repeat.h"
+#include "session/shortlist.h"
 #include "store/manifest.h"
 #include "worker/errands.h"
 
@@ -111,13 +112,23 @@ static void note_worker(struct session *session)
     session->worker_generation = session->worker.generation;
 }
 
+static const struct race *neighbour(const struct session *session, struct race_key key,
+                                    int64_t size)
+{
+    key.size = size;
+    return record_find(&session->record, &key, 1);
+}
+
 static xo_status run_task(struct session *session, const struct task *task, struct race *race)
 {
     struct order order;
     order_for(task, session_catalog(session), session->host.usable_cpus, &order);
+    if (task->below > 0)
+        shortlist_between(&order, neighbour(session, task->key, task->below),
+                          neighbour(session, task->key, task->above));
     if (task->attempt > 1) {
         const struct race *previous = record_find(&session->record, &task->key, task->attempt - 1);
-        keep_contenders(&order, previous);
+        shortlist_for_repeat(&order, previous);
         note_worker(session);
         if (previous >= session->record.races + session->first_race_of_worker)
             worker_dismiss(&session->worker);

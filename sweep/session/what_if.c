@@ -14,8 +14,6 @@ static const double BUDGET_SHARE = 0.5;
 static const double GROWTH = 3;
 static const double LARGEST_SEARCHED_BYTES = 1 << 30;
 
-#define NO_TIME "no time was left (see --within)"
-
 static enum winner winner_at(const struct session *session, const struct race_key *key)
 {
     const struct race *race = record_find(&session->record, key, 0);
@@ -34,27 +32,27 @@ static xo_status measure(struct session *session, struct variation *variation, d
     return status.code == XO_STOPPED && host_now_s() > deadline_s ? xo_ok() : status;
 }
 
-static const char *obstacle_to(const struct session *session, const struct race_key *key,
-                               double cost_s, double deadline_s)
+static enum obstacle obstacle_to(const struct session *session, const struct race_key *key,
+                                 double cost_s, double deadline_s)
 {
     if (session_is_recorded(session) && record_find_same(&session->recording.record, key) == NULL)
-        return "not recorded";
-    return host_now_s() + cost_s > deadline_s ? NO_TIME : NULL;
+        return OBSTACLE_NOT_RECORDED;
+    return host_now_s() + cost_s > deadline_s ? OBSTACLE_TIME : OBSTACLE_NONE;
 }
 
 /* Races the variation, unless something stands in the way: `*obstacle` then says what. */
 static xo_status try_race(const struct exploration *exploration, struct variation *variation,
-                          double cost_s, double deadline_s, const char **obstacle)
+                          double cost_s, double deadline_s, enum obstacle *obstacle)
 {
     struct session *session = exploration->session;
     *obstacle = obstacle_to(session, &variation->key, cost_s, deadline_s);
-    if (*obstacle != NULL)
+    if (*obstacle != OBSTACLE_NONE)
         return xo_ok();
     XO_TRY(measure(session, variation, exploration->deadline_s));
     if (record_find(&session->record, &variation->key, 0) == NULL)
-        *obstacle = NO_TIME;
+        *obstacle = OBSTACLE_TIME;
     else if (winner_at(session, &variation->key) == WINNER_UNMEASURED)
-        *obstacle = "one side cannot run it";
+        *obstacle = OBSTACLE_UNSUPPORTED;
     return xo_ok();
 }
 
@@ -98,12 +96,12 @@ static xo_status narrow(const struct exploration *exploration, struct variation 
         session_is_recorded(session) ? &session->recording.record : NULL;
     for (int halving = 0; halving < 2; halving++) {
         const bool is_rising = variation->step > 1;
-        const char *obstacle = NULL;
+        enum obstacle obstacle = OBSTACLE_NONE;
         if (!race_between(is_rising ? &unturned : &result->key,
                           is_rising ? &result->key : &unturned, recorded, &variation->key))
             break;
         XO_TRY(try_race(exploration, variation, cost_s, deadline_s, &obstacle));
-        if (obstacle != NULL)
+        if (obstacle != OBSTACLE_NONE)
             break;
         *(is_turned(exploration, &variation->key) ? &result->key : &unturned) = variation->key;
     }
@@ -115,7 +113,8 @@ static xo_status narrow(const struct exploration *exploration, struct variation 
 static xo_status search(const struct exploration *exploration, struct variation *variation,
                         double deadline_s, struct what_if *result)
 {
-    const char *obstacle = NULL, *beyond = variation->step > 1 ? "larger" : "smaller";
+    enum obstacle obstacle = OBSTACLE_NONE;
+    const char *beyond = variation->step > 1 ? "larger" : "smaller";
     double cost_s = exploration->race_cost_s / GROWTH;
     XO_TRY(key_resize(&variation->key, variation->key.size, 0));
     for (struct race_key last = variation->key; step_on(exploration->session, variation);
@@ -123,7 +122,7 @@ static xo_status search(const struct exploration *exploration, struct variation 
         const double start_s = host_now_s();
         XO_TRY(try_race(exploration, variation, variation->step > 1 ? GROWTH * cost_s : 0,
                         deadline_s, &obstacle));
-        if (obstacle != NULL)
+        if (obstacle != OBSTACLE_NONE)
             break;
         cost_s = host_now_s() - start_s;
         result->is_tried = true;
@@ -134,10 +133,10 @@ static xo_status search(const struct exploration *exploration, struct variation 
     }
     if (result->is_tried)
         phrase_add(&result->change, " of %s", size_words(&result->key).text);
-    if (obstacle != NULL || variation->step > 1)
-        result->untried =
-            phrase_of("a %s %s: %s", beyond, variation->id,
-                      obstacle != NULL ? obstacle : "the operands would exceed 1 GiB");
+    result->obstacle =
+        obstacle == OBSTACLE_NONE && variation->step > 1 ? OBSTACLE_TOO_LARGE : obstacle;
+    if (result->obstacle != OBSTACLE_NONE)
+        result->untried = phrase_of("a %s %s", beyond, variation->id);
     return xo_ok();
 }
 
@@ -150,14 +149,15 @@ static xo_status try_change(const struct exploration *exploration, struct variat
         const double share_s = (exploration->deadline_s - host_now_s()) / sqrt(searches_left);
         return search(exploration, variation, host_now_s() + share_s, result);
     }
-    const char *obstacle = NULL;
+    enum obstacle obstacle = OBSTACLE_NONE;
     XO_TRY(try_race(exploration, variation, exploration->race_cost_s, exploration->deadline_s,
                     &obstacle));
-    result->is_tried = obstacle == NULL;
+    result->is_tried = obstacle == OBSTACLE_NONE;
     result->key = variation->key;
     result->changes_winner = result->is_tried && is_turned(exploration, &variation->key);
-    if (obstacle != NULL)
-        result->untried = phrase_of("%s: %s", variation->change.text, obstacle);
+    if (obstacle != OBSTACLE_NONE)
+        result->untried = variation->change;
+    result->obstacle = obstacle;
     return xo_ok();
 }
 

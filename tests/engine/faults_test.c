@@ -60,13 +60,25 @@ static void a_size_that_does_not_fit_is_marked_and_the_sweep_goes_on(void **stat
     record_release(&record);
 }
 
+static void a_spoilt_input_is_not_held_against_the_next_candidate(void **state)
+{
+    (void)state;
+    struct record record =
+        measure_config("[s]\nop = gemv\nshape = 8\nbackends = fake-scribbler, fake-gpu\n");
+    for (size_t i = 0; i < record.races[0].row_count; i++)
+        assert_true(record.races[0].rows[i].status == XO_OK ||
+                    record.races[0].rows[i].side == XO_CPU);
+    record_release(&record);
+}
+
 int main(int argc, char **argv)
 {
     SERVE_IF_WORKER(argc, argv);
-    struct CMUnitTest tests[COUNT_OF(FAULTS) + 1] = {
+    struct CMUnitTest tests[COUNT_OF(FAULTS) + 2] = {
+        cmocka_unit_test(a_spoilt_input_is_not_held_against_the_next_candidate),
         cmocka_unit_test(a_size_that_does_not_fit_is_marked_and_the_sweep_goes_on)};
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++)
-        tests[i + 1] = (struct CMUnitTest){FAULTS[i].backend, only_the_faulty_row_has_no_time, NULL,
+        tests[i + 2] = (struct CMUnitTest){FAULTS[i].backend, only_the_faulty_row_has_no_time, NULL,
                                            NULL, (void *)&FAULTS[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,7 @@ static void a_missing_copy_or_wait_gives_a_wrong_answer(void **state)
     const struct sweep *sweep = &config.sweeps[0];
     int mutations = 0;
     for (size_t i = 0; i < sweep->race_count; i++) {
-        order_for(&(struct task){sweep->races[i], &sweep->policy, 1}, &bench.catalog, 1,
+        order_for(&(struct task){sweep->races[i], &sweep->policy, .attempt = 1}, &bench.catalog, 1,
                   &bench.order);
         assert_ok(
             examples_for(&bench.examples, operation_named("gemv"), &sweep->races[i].problem, 1));

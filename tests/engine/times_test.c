@@ -98,6 +98,26 @@ static void the_known_crossover_is_bracketed(void **state)
     record_release(&record);
 }
 
+static void added_sizes_race_only_the_settings_that_could_lead(void **state)
+{
+    (void)state;
+    struct record record = measure_config(GEMV "sizes = 64, 256\ndata = A:resident\n");
+    const struct measurement slow = measurement_of("fake-gpu", XO_GPU, PLAIN);
+    assert_non_null(race_row(&record.races[0], &slow));
+    assert_null(race_row(&record.races[2], &slow));
+    record_release(&record);
+}
+
+static void added_sizes_race_the_thread_counts_between_their_neighbours_best(void **state)
+{
+    (void)state;
+    struct record record =
+        measure_config("[s]\nop = gemv\nsizes = 64, 2048\ndata = resident\nthreads = 1..8\n"
+                       "backends = fake-cpu, fake-gpu\n");
+    assert_int_equal(row_named(&record.races[2], "fake-cpu", "threads=2")->status, XO_OK);
+    record_release(&record);
+}
+
 static void losers_leave_early_but_get_hundreds_of_calls(void **state)
 {
     (void)state;
@@ -107,7 +127,7 @@ static void losers_leave_early_but_get_hundreds_of_calls(void **state)
     const struct measurement *close = row_named(&record.races[1], "fake-cpu", "threads=1");
     assert_in_range(loser->iterations, 200, 299);
     assert_true(decided->iterations > loser->iterations);
-    assert_true(close->iterations >= 2 * decided->iterations);
+    assert_true(close->iterations > decided->iterations);
     record_release(&record);
 }
 
@@ -160,6 +180,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_phases_are_the_true_ones_and_add_up),
         cmocka_unit_test(one_time_costs_are_kept_apart),
         cmocka_unit_test(the_known_crossover_is_bracketed),
+        cmocka_unit_test(added_sizes_race_only_the_settings_that_could_lead),
+        cmocka_unit_test(added_sizes_race_the_thread_counts_between_their_neighbours_best),
         cmocka_unit_test(losers_leave_early_but_get_hundreds_of_calls),
         cmocka_unit_test(iterations_fixes_the_count),
         cmocka_unit_test(idle_calls_are_timed_singly_without_the_sleep),

@@ -63,7 +63,7 @@ struct fake {
 extern const xo_device fake_device;
 extern const xo_backend fake_cpu, fake_gpu, fake_direct, fake_cpu_c2r, fake_gpu_c2r;
 extern const xo_backend fake_wrong, fake_nan, fake_lazy, fake_tiring, fake_overrun, fake_crash,
-    fake_exit, fake_hang, fake_poison, fake_greedy;
+    fake_exit, fake_hang, fake_poison, fake_greedy, fake_scribbler;
 
 xo_status fake_enqueue(struct fake *fake, struct fake_work work);
 void fake_spend(struct fake *fake, double seconds);

@@ -53,6 +53,13 @@ static xo_status overrun(void *state, const xo_call *call)
     return xo_ok();
 }
 
+static xo_status scribble(void *state, const xo_call *call)
+{
+    multiplied(state, call);
+    ((float *)call->operand[XO_GEMV_X])[0] = 77;
+    return xo_ok();
+}
+
 /* These three strike in the middle of the race, with their rivals' turns all round. */
 static bool strikes(struct fake_gemv *plan, const xo_call *call)
 {
@@ -113,3 +120,4 @@ const xo_backend fake_exit = FAULTY("fake-exit", XO_CPU, fake_gemv_prepare, leav
 const xo_backend fake_hang = FAULTY("fake-hang", XO_CPU, fake_gemv_prepare, hang);
 const xo_backend fake_poison = FAULTY("fake-poison", XO_GPU, fake_gemv_prepare, poison);
 const xo_backend fake_greedy = FAULTY("fake-greedy", XO_GPU, run_out_of_memory, do_nothing);
+const xo_backend fake_scribbler = FAULTY("fake-scribbler", XO_CPU, fake_gemv_prepare, scribble);

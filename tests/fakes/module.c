@@ -39,9 +39,10 @@ const xo_module crossover_module = {
     .open = open_fake,
     .close = close_fake,
     .describe = describe,
-    .backends = (const xo_backend *const[]){&fake_cpu, &fake_gpu, &fake_direct, &fake_cpu_c2r,
-                                            &fake_gpu_c2r, &fake_wrong, &fake_nan, &fake_lazy,
-                                            &fake_tiring, &fake_overrun, &fake_crash, &fake_exit,
-                                            &fake_hang, &fake_poison, &fake_greedy, NULL},
+    .backends =
+        (const xo_backend *const[]){&fake_scribbler, &fake_cpu, &fake_gpu, &fake_direct,
+                                    &fake_cpu_c2r, &fake_gpu_c2r, &fake_wrong, &fake_nan,
+                                    &fake_lazy, &fake_tiring, &fake_overrun, &fake_crash,
+                                    &fake_exit, &fake_hang, &fake_poison, &fake_greedy, NULL},
     .device = &fake_device,
 };

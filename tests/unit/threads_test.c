@@ -45,7 +45,8 @@ static void the_counts_are_powers_of_two_and_the_most(void **state)
         .backends = {{.name = "b", .op = "gemv", .traits = XO_TAKES_THREADS}}};
     static struct order order;
     const struct policy policy = {0};
-    order_for(&(struct task){key_from("op = gemv\nshape = 8"), &policy, 1}, &catalog, 12, &order);
+    order_for(&(struct task){key_from("op = gemv\nshape = 8"), &policy, .attempt = 1}, &catalog, 12,
+              &order);
     struct phrase counts = {""};
     for (int i = 0; i < order.count; i++)
         phrase_join(&counts, " ", order.candidates[i].setting);

@@ -1,0 +1,88 @@
+#include "session/shortlist.h"
+
+#include "analysis/verdict.h"
+
+/* Wide, since a thread count that was unlucky in one process can lead in the next. */
+static const double CONTENDS_WITHIN = 1.25;
+
+static bool has_close_verdict(const struct race *race, const struct measurement *row)
+{
+    const struct verdict verdict = race_verdict(race, row->backend);
+    return row->side == XO_GPU && is_close(&verdict, race->tie);
+}
+
+/* GPU backends that are far from the CPU sit it out, unless all are: then the race is repeated
+ * because its neighbours contradict it, and any row may be the cause. */
+static bool is_in_question(const struct race *race, const struct measurement *row)
+{
+    bool has_close = false;
+    for (size_t i = 0; i < race->row_count; i++)
+        has_close = has_close || has_close_verdict(race, &race->rows[i]);
+    return row->side == XO_CPU || !has_close || has_close_verdict(race, row);
+}
+
+static bool is_near_the_lead(const struct race *race, const struct measurement *row)
+{
+    return row != NULL && row->status == XO_OK &&
+           row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
+}
+
+bool contends_again(const struct race *race, const struct measurement *row)
+{
+    return is_near_the_lead(race, row) && is_in_question(race, row);
+}
+
+static const struct measurement *row_in(const struct race *race, const struct candidate *candidate)
+{
+    const struct measurement like =
+        measurement_of(candidate->backend, candidate->side, candidate->setting);
+    return race_row(race, &like);
+}
+
+static void keep(struct order *order, const bool *is_kept)
+{
+    int kept = 0;
+    for (int i = 0; i < order->count; i++)
+        if (is_kept[i])
+            order->candidates[kept++] = order->candidates[i];
+    order->count = kept;
+}
+
+void shortlist_for_repeat(struct order *order, const struct race *previous)
+{
+    bool is_kept[MOST_CANDIDATES];
+    for (int i = 0; i < order->count; i++)
+        is_kept[i] = contends_again(previous, row_in(previous, &order->candidates[i]));
+    keep(order, is_kept);
+}
+
+/* One that had no time there may have one here. */
+static bool has_a_chance(const struct race *neighbour, const struct candidate *candidate)
+{
+    const struct measurement *row = row_in(neighbour, candidate);
+    if (row == NULL || row->status != XO_OK)
+        return row != NULL;
+    return row->time_s.low <=
+           CONTENDS_WITHIN * race_leader(neighbour, row->side, row->backend)->time_s.value;
+}
+
+static bool differ_in_threads_alone(const struct candidate *a, const struct candidate *b)
+{
+    return a->side == XO_CPU && a->method == b->method && strcmp(a->backend, b->backend) == 0;
+}
+
+void shortlist_between(struct order *order, const struct race *below, const struct race *above)
+{
+    const struct candidate *all = order->candidates;
+    bool is_kept[MOST_CANDIDATES];
+    for (int i = 0, last_kept = 0; i < order->count; i++) {
+        is_kept[i] = has_a_chance(below, &all[i]) || has_a_chance(above, &all[i]);
+        if (!is_kept[i])
+            continue;
+        for (int j = last_kept + 1;
+             j < i && is_kept[last_kept] && differ_in_threads_alone(&all[last_kept], &all[i]); j++)
+            is_kept[j] = true;
+        last_kept = i;
+    }
+    keep(order, is_kept);
+}

@@ -1,0 +1,15 @@
+/* Which candidates are worth racing, given what earlier races showed. */
+#ifndef SESSION_SHORTLIST_H
+#define SESSION_SHORTLIST_H
+
+#include "engine/order.h"
+
+/* Whether the row's candidate is measured again when its race is. `row` may be NULL. */
+bool contends_again(const struct race *race, const struct measurement *row);
+void shortlist_for_repeat(struct order *order, const struct race *previous);
+
+/* For a size between two that were raced: every backend, at the settings that were near its best on
+ * either side, and at every thread count between those. */
+void shortlist_between(struct order *order, const struct race *below, const struct race *above);
+
+#endif

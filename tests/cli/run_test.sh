@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+test_a_run_goes_from_config_to_verdict_and_charts() {
+    exits 0 fake run c.ini --label bench
+    has out 'gemv f32 N×N, all data resident: the CPU wins up to 92, they tie from 96 to 104, fake-gpu wins from 108'
+    has out 'A GPU time includes the launch and the wait'
+    has err 'race 1/4: gemv f32 32×32'
+    lacks out $'\033'
+    local run=(results/c-*)
+    has "${run[0]}/crossovers.csv" 'small,gemv,f32,n,NxN,,,1,resident,sync,pageable,warm,0,NxN,1,,best,108,256,gpu,measured'
+    has "${run[0]}/speedup.csv" 'fake-gpu,fake-cpu,threads=1,fake-gpu,launch=stream,1.024e-06,1.00102e-05,2,'
+    has "${run[0]}/manifest.json" '"label": "bench"'
+    lacks "${run[0]}/manifest.json" "$PWD"
+    has "${run[0]}"/charts/*speedup.svg 'Fake GPU'
+    [[ -s $(echo "${run[0]}"/charts/*time.png) ]] || fail 'no PNG'
+}
+
+test_report_needs_only_the_three_saved_files() {
+    exits 0 fake run c.ini --out a
+    mv out first
+    mkdir b
+    cp a/{measurements.csv,manifest.json,config.ini} b
+    exits 0 real report b
+    diff <(grep -v -e '^Run folder' -e '^Charts' first) <(grep -v -e '^Run folder' -e '^Charts' out)
+    diff a/speedup.csv b/speedup.csv
+    sed -i 's/"format_version": 1/"format_version": 2/' b/manifest.json
+    exits 2 real report b
+    has err 'is of format 2'
+    exits 2 real report nowhere
+}
+
+test_a_wrong_config_exits_2_before_anything_runs() {
+    echo 'memroy = pinned' >>c.ini
+    exits 2 fake run c.ini
+    has err "c.ini:7: unknown key 'memroy'; did you mean 'memory'?"
+    write_config
+    exits 2 fake run c.ini --set backends=fake-gpux
+    has err "did you mean 'fake-gpu'?"
+    exits 2 fake run c.ini --dry-rn
+    has err "did you mean '--dry-run'?"
+    exits 2 fake run absent.ini
+    exits 0 fake run c.ini --dry-run
+    has out 'N = 32, 64, 128, 256'
+    [[ ! -e results ]] || fail 'a folder was made'
+}
+
+test_a_faulty_candidate_exits_1_with_all_else_saved() {
+    exits 1 fake run c.ini --out a --set backends=fake-cpu,fake-gpu,fake-crash --set refine=no
+    has out 'N = 32 to 256: fake-crash, 1 thread: crashed'
+    has out 'the CPU wins up to 64, fake-gpu from 128'
+    has err '4 candidates were wrong, crashed or timed out'
+}
+
+test_resume_finishes_a_torn_run_as_if_undisturbed() {
+    exits 0 fake run c.ini --out whole --resume
+    local cut
+    for cut in 700 1500 3000; do
+        rm -rf torn
+        cp -r whole torn
+        head -c "$cut" whole/measurements.csv >torn/measurements.csv
+        exits 0 fake run c.ini --out torn --resume
+        diff <(sort whole/speedup.csv) <(sort torn/speedup.csv)
+        (($(wc -l <whole/measurements.csv) == $(wc -l <torn/measurements.csv))) || fail 'rows are doubled'
+    done
+}
+
+test_a_run_is_never_overwritten_nor_resumed_as_another() {
+    exits 0 fake run c.ini --out a --set refine=no
+    cp a/measurements.csv before
+    exits 2 fake run c.ini --out a --set refine=no
+    has err 'already holds a run'
+    exits 2 fake run c.ini --out a --resume
+    has err "its config has 'refine = no' where this one has 'refine = yes'"
+    sed -i 's/Fake GPU/Other GPU/' a/manifest.json
+    exits 2 fake run c.ini --out a --resume --set refine=no
+    has err 'gpu.name was "Other GPU", and is now "Fake GPU"'
+    cmp before a/measurements.csv
+}
+
+test_a_signal_keeps_the_rows_and_ends_the_worker() {
+    printf '%s\n' '[stuck]' 'op = gemv' 'shape = 8' 'backends = fake-hang' >>c.ini
+    "$build/tests/fake/bin/crossover" run c.ini --out a >out 2>err &
+    local command=$! status=0 worker
+    until grep -qs 'race 4/5' err; do sleep 0.05; done
+    worker=$(<"/proc/$command/task/$command/children")
+    kill -TERM "$command"
+    wait "$command" || status=$?
+    ((status == 143)) || fail "exits $status"
+    [[ ! -e /proc/${worker% } ]] || fail 'the worker is still there'
+    has out 'the CPU wins up to 64, fake-gpu from 128'
+    has err '--resume --out a'
+}
+
+test_without_gnuplot_all_is_saved() {
+    PATH=/nowhere exits 0 fake run c.ini --out a
+    has out 'gnuplot is not installed'
+    has out 'crossover report a'
+    compgen -G 'a/charts/*speedup.gp' >/dev/null || fail 'no script'
+}
+
+test_without_a_gpu_the_cpu_is_measured() {
+    exits 0 real run c.ini --out a --set backends=openblas,cublas
+    has out 'GPU: none measured ('
+    has out 'OpenBLAS, 1 thread'
+    has a/speedup.csv ',unmeasured,'
+    exits 3 real run c.ini --require-gpu --set backends=all
+    has err 'no GPU: '
+}
+
+test_recorded_gpu_rows_are_marked_everywhere_and_never_interpolated() {
+    exits 0 fake run c.ini --out recorded/one --label far --set refine=no
+    exits 0 real run c.ini --out a --gpu-from recorded --set backends=all --set sizes=32..256,200
+    local file
+    for file in out a/measurements.csv a/speedup.csv a/crossovers.csv a/charts/*.svg; do
+        has "$file" 'recorded on another machine'
+    done
+    has a/manifest.json '"label": "far"'
+    has out 'N = 200: no GPU time: not recorded; the nearest recorded: 128x128 and 256x256'
+    has a/speedup.csv ',1.00102e-05,'
+    exits 2 real run c.ini --gpu-from a --set backends=all
+    has err 'holds no run that measured a GPU'
+}
+
+test_every_shipped_config_reads() {
+    local config
+    for config in "$source_root"/configs/*.ini; do
+        exits 0 real run "$config" --dry-run
+    done
+}
+
+run_tests
