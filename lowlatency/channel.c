@@ -141,7 +141,7 @@ static xo_status park(channel *link, stopwatch *watch)
             break;
         XO_TRY(check_deadline(link, watch));
     }
-    link->has_kernel = link->is_dismissed = false;
+    link->has_kernel = link->is_dismissed = link->has_failed = false;
     return xo_ok();
 }
 
@@ -169,6 +169,8 @@ static xo_status post_and_launch(channel *link, const void *in, int failed_attem
                               .stays = settings->persistent && failed_attempts <= 1};
     XO_TRY(settings->peer.launch(settings->peer.context, &port));
     link->has_kernel = port.stays;
+    if (port.stays)
+        link->launched_at_s = settings->peer.now_s(settings->peer.context);
     return xo_ok();
 }
 
@@ -196,17 +198,27 @@ static xo_status await_reply(channel *link, const void *in, void *out, stopwatch
     return xo_ok();
 }
 
+static bool has_lived_long(const channel *link)
+{
+    const channel_peer *peer = &link->settings.peer;
+    return link->has_kernel &&
+           peer->now_s(peer->context) - link->launched_at_s > CHANNEL_LIFETIME_S;
+}
+
 xo_status channel_call(channel *link, const void *in, void *out)
 {
     stopwatch watch = {0};
-    if (link->has_kernel && (link->is_dismissed || kernel_has_left(link)))
+    if (link->has_failed || (link->has_kernel && (link->is_dismissed || kernel_has_left(link))))
         XO_TRY(park(link, &watch));
     if (link->has_kernel)
         post(link, in);
     else
         XO_TRY(post_and_launch(link, in, 0));
+    /* The clock is read while the request is on its way, where that costs nothing. */
+    const bool is_old = has_lived_long(link);
     const xo_status status = await_reply(link, in, out, &watch);
-    if (status.code != XO_OK)
+    link->has_failed = status.code != XO_OK;
+    if (link->has_failed || is_old)
         dismiss(link);
     return status;
 }

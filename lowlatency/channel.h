@@ -13,6 +13,10 @@
 /* No kernel waits longer, which keeps clear of the watchdog of a GPU that drives a display. */
 #define CHANNEL_MOST_IDLE_S 1.0
 
+/* Nor does a busy one live much longer than this: the watchdog again, and whatever another thread
+ * of the program does that must wait for every kernel to end. */
+#define CHANNEL_LIFETIME_S 0.5
+
 /* The GPU and the clock. Launches run in order, one after the other. */
 typedef struct {
     xo_status (*launch)(void *context, const kernel_port *port);
@@ -33,9 +37,11 @@ typedef struct {
     channel_settings settings;
     _Atomic uint64_t *request, *reply, *has_left;
     size_t request_words;
-    uint32_t tag;      /* the last one used */
-    bool has_kernel;   /* a persistent one was launched, and was not yet seen to have ended */
-    bool is_dismissed; /* and has been told to leave */
+    uint32_t tag;         /* the last one used */
+    bool has_kernel;      /* a persistent one was launched, and was not yet seen to have ended */
+    bool is_dismissed;    /* and has been told to leave */
+    bool has_failed;      /* the last call did, so its launch may still be queued */
+    double launched_at_s; /* for a persistent one */
 } channel;
 
 /* `memory` is channel_bytes long, aligned to 128 bytes, addressable by the peer, and outlives every

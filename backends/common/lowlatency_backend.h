@@ -68,10 +68,11 @@ static inline void lowlatency_note(const void *state, char *text, size_t bytes)
     if (price.idle_s == 0)
         snprintf(text, bytes, "a CPU core spins during each call; see docs/lowlatency.md");
     else
-        snprintf(text, bytes,
-                 "occupies %d of %d multiprocessors until idle for %g ms, and a CPU core spins "
-                 "during each call; see docs/lowlatency.md",
-                 price.multiprocessors, price.gpu_multiprocessors, price.idle_s * 1e3);
+        snprintf(
+            text, bytes,
+            "occupies %d of %d multiprocessors until idle for %g ms, and a CPU core spins "
+            "during each call; pauses between calls add up to one bus trip; see docs/lowlatency.md",
+            price.multiprocessors, price.gpu_multiprocessors, price.idle_s * 1e3);
 }
 
 static inline void lowlatency_release(void *state)

@@ -83,9 +83,9 @@ static xo_status prepare(void *state, const xo_request *request, const xo_call *
     fft->plan = make_plan(fft, problem, buffers, FFTW_MEASURE);
     /* A planner that runs out of time settles for an estimate, and only its wisdom tells. */
     void *measured = plan_from_wisdom(fft, problem, buffers);
-    fft->rigour = measured != NULL
-                      ? "FFTW_MEASURE"
-                      : "FFTW_ESTIMATE, which may be slower: measuring needs a longer timeout";
+    fft->rigour = measured != NULL ? "FFTW_MEASURE"
+                                   : XO_CAVEAT
+                      "FFTW_ESTIMATE, up to twice as slow: measuring needs a longer timeout";
     destroy_plan(fft, measured);
     wisdom_save(fft->is_double);
     return fft->plan != NULL ? team_dismiss(fft) : xo_fail(XO_ERROR, "FFTW found no plan");

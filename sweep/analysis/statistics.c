@@ -8,6 +8,11 @@
 /* Page and thread placement move a time by about this much between processes, and no sample within
  * one process shows it. */
 static const double PROCESS_SPREAD = 0.03;
+/* One turn shows no spread at all, and may have been a disturbed one. */
+static const double LONE_TURN_SPREAD = 0.4;
+
+/* A process this far from two others that agree was disturbed. */
+static const double OUTLYING_FACTOR = 1.5;
 
 static int compare_values(const void *a, const void *b)
 {
@@ -60,10 +65,21 @@ static struct estimate around(double value, double below, double above)
     return (struct estimate){value, value * exp(-below), value * exp(above)};
 }
 
-struct estimate across_processes(struct estimate within_process)
+/* For normal errors, the factors that take half the range of 2 to 5 values to Student's interval.
+ * They add at most a factor of two, since noise is one-sided long before that. */
+static double stretched(double side, size_t turns)
 {
-    return around(within_process.value, hypot(log_below(within_process), PROCESS_SPREAD),
-                  hypot(log_above(within_process), PROCESS_SPREAD));
+    static const double FACTORS[] = {[2] = 12.7, [3] = 2.9, [4] = 1.5, [5] = 1.1};
+    if (turns == 1)
+        return LONE_TURN_SPREAD;
+    return turns < COUNT_OF(FACTORS) ? fmin(side * FACTORS[turns], side + log(2)) : side;
+}
+
+struct estimate across_processes(struct estimate within_process, size_t turns)
+{
+    return around(within_process.value,
+                  hypot(stretched(log_below(within_process), turns), PROCESS_SPREAD),
+                  hypot(stretched(log_above(within_process), turns), PROCESS_SPREAD));
 }
 
 static struct estimate covering(struct estimate estimate, double value)
@@ -77,11 +93,15 @@ struct estimate pool_attempts(struct estimate latest, const double *earlier, siz
         return latest;
     if (earlier_count == 1)
         return covering(latest, earlier[0]);
-    /* Two processes that agree outvote a third. */
     double medians[] = {latest.value, earlier[0], earlier[1]};
     const double middle = quantile(medians, COUNT_OF(medians), 0.5);
-    const double nearer = middle / medians[0] < medians[2] / middle ? medians[0] : medians[2];
-    return covering(around(middle, log_below(latest), log_above(latest)), nearer);
+    const double below = middle / medians[0], above = medians[2] / middle;
+    struct estimate pooled = around(middle, log_below(latest), log_above(latest));
+    /* Processes that merely differ are all covered: dropping one would make a winner of the noise.
+     */
+    if (below < OUTLYING_FACTOR * above)
+        pooled = covering(pooled, medians[0]);
+    return above < OUTLYING_FACTOR * below ? covering(pooled, medians[2]) : pooled;
 }
 
 struct estimate ratio_of(struct estimate numerator, struct estimate denominator)

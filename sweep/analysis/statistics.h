@@ -9,8 +9,9 @@ double quantile(double *values, size_t count, double fraction);
 /* The median of one value per turn, with a 95% interval for what sampling alone leaves open. */
 struct estimate median_of_turns(double *values, size_t count);
 
-/* Widens an interval by what is known to differ from one process to the next. */
-struct estimate across_processes(struct estimate within_process);
+/* The interval that a row gets: wider where the turns are too few for their extremes to make a 95%
+ * interval, and by what is known to differ from one process to the next. */
+struct estimate across_processes(struct estimate within_process, size_t turns);
 
 /* The estimate of a repeated race, given the medians of its one or two earlier processes. */
 struct estimate pool_attempts(struct estimate latest, const double *earlier, size_t earlier_count);

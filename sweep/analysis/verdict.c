@@ -9,6 +9,8 @@
 static const double TIE_MARGIN = 1.10;
 /* Beyond the tie band: what threads and their placement have been seen to add to the interval. */
 static const double CLOSE_MARGIN = 1.12;
+/* How much further than the leader's an interval may reach merely for having fewer turns. */
+static const double ERRATIC_MARGIN = 1.15;
 
 /* A library that ignores its threads at small sizes gives several rows of one time. Of those, the
  * one to name is the single thread. */
@@ -24,15 +26,18 @@ static const struct measurement *faster(const struct measurement *a, const struc
     return a == NULL || ranked_time_s(b) < ranked_time_s(a) ? b : a;
 }
 
+static bool runs_for(const struct measurement *row, xo_side side, const char *backend)
+{
+    return row->status == XO_OK && row->side == side &&
+           (strcmp(backend, BEST_BACKEND) == 0 || strcmp(row->backend, backend) == 0);
+}
+
 const struct measurement *race_leader(const struct race *race, xo_side side, const char *backend)
 {
-    const bool takes_any = strcmp(backend, BEST_BACKEND) == 0;
     const struct measurement *fastest = NULL, *chosen = NULL;
     for (size_t i = 0; i < race->row_count; i++) {
         const struct measurement *row = &race->rows[i];
-        if (row->status != XO_OK || row->side != side)
-            continue;
-        if (!takes_any && strcmp(row->backend, backend) != 0)
+        if (!runs_for(row, side, backend))
             continue;
         fastest = faster(fastest, row);
         if (row->is_chosen)
@@ -59,6 +64,17 @@ enum winner winner_of(struct estimate speedup, double tie)
     return speedup.high <= reach && speedup.low >= 1 / reach ? WINNER_TIE : WINNER_UNSURE;
 }
 
+/* A candidate that was erratic may be faster than the leader, and the side's best time with it. */
+static struct estimate best_time(const struct race *race, const struct measurement *leader,
+                                 const char *backend)
+{
+    struct estimate time_s = leader->time_s;
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (runs_for(row, leader->side, backend))
+            time_s.low = fmin(time_s.low, ERRATIC_MARGIN * row->time_s.low);
+    return time_s;
+}
+
 struct verdict race_verdict(const struct race *race, const char *backend)
 {
     struct verdict verdict = {
@@ -68,7 +84,8 @@ struct verdict race_verdict(const struct race *race, const char *backend)
         .winner = WINNER_UNMEASURED,
     };
     if (verdict.cpu != NULL && verdict.gpu != NULL) {
-        verdict.speedup = ratio_of(verdict.cpu->time_s, verdict.gpu->time_s);
+        verdict.speedup = ratio_of(best_time(race, verdict.cpu, BEST_BACKEND),
+                                   best_time(race, verdict.gpu, backend));
         verdict.winner = winner_of(verdict.speedup, race->tie);
     }
     return verdict;

@@ -58,9 +58,16 @@ xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *by
     FILE *in = fopen(path, "re");
     if (in == NULL)
         return file_failure(XO_BAD_INPUT, "read", path);
-    /* The size is not asked for, since a pipe has none. Untouched pages cost nothing. */
-    *text = allocate_zeroed(most_bytes + 2, 1);
-    *bytes = fread(*text, 1, most_bytes + 1, in);
+    /* The size is not asked for, since a pipe has none. */
+    *text = NULL;
+    *bytes = 0;
+    for (size_t room = 1 << 16; *text == NULL || (!feof(in) && !ferror(in) && *bytes <= most_bytes);
+         room *= 2) {
+        room = room <= most_bytes ? room : most_bytes + 1;
+        *text = required(realloc(*text, room + 1));
+        *bytes += fread(*text + *bytes, 1, room - *bytes, in);
+    }
+    (*text)[*bytes] = '\0';
     xo_status status = xo_ok();
     if (ferror(in))
         status = file_failure(XO_BAD_INPUT, "read", path);

@@ -7,6 +7,7 @@ enum {
     GUARD_BYTES = 256, /* also the alignment of every slot: what cudaMalloc gives */
     GUARD_BYTE = 0xFE, /* as a float, so large that reading it spoils any result */
     CACHE_LINE_BYTES = 64,
+    PIECE_BYTES = 512 << 10, /* of GPU memory, fetched at a time to be compared */
     /* A ring of destroyed inputs should stay in cache, yet let a batch dwarf reading the clock. */
     WARM_RING_BYTES = 512 << 10,
     MOST_WARM_SLOTS = 256
@@ -186,6 +187,35 @@ xo_status buffers_check_guards(const struct buffers *buffers)
             XO_TRY(check_guard(buffers, place, i, ring + ring_bytes(buffers, i)));
         }
     }
+    return xo_ok();
+}
+
+static xo_status check_input(const struct buffers *buffers, xo_place place, int operand)
+{
+    const struct example *example = buffers->held[place][operand].example;
+    const uint64_t bytes = operand_bytes(buffers, operand);
+    char piece[PIECE_BYTES];
+    for (uint64_t at = 0; example != NULL && buffers->stride[operand] == 0 && at < bytes;
+         at += PIECE_BYTES) {
+        const uint64_t length = smaller(PIECE_BYTES, bytes - at);
+        const char *seen = buffers->first_slot[place][operand] + at;
+        if (place == XO_IN_GPU) {
+            XO_TRY(rig_copy(buffers->rig, XO_IN_HOST, piece, place, seen, length));
+            XO_TRY(rig_wait(buffers->rig));
+            seen = piece;
+        }
+        if (memcmp(seen, (const char *)example->inputs.operand[operand] + at, length) != 0)
+            return xo_fail(XO_WRONG, "changed its input %s",
+                           buffers->examples->op->operands[operand]);
+    }
+    return xo_ok();
+}
+
+xo_status buffers_check_inputs(const struct buffers *buffers)
+{
+    for (xo_place place = XO_IN_HOST; place < XO_RESIDENT; place++)
+        for (int i = 0; i < XO_MAX_OPERANDS; i++)
+            XO_TRY(check_input(buffers, place, i));
     return xo_ok();
 }
 

@@ -66,6 +66,8 @@ static inline void buffers_forget_inputs(struct buffers *buffers)
 /* Restores the destroyed inputs of a run of calls, each operand in its given place, and waits. */
 xo_status buffers_refill(const struct buffers *buffers, const xo_place place[XO_MAX_OPERANDS],
                          uint64_t first_call, uint64_t calls);
+/* XO_WRONG if an input that stays put is no longer the example that it was given. */
+xo_status buffers_check_inputs(const struct buffers *buffers);
 /* XO_CRASHED if anything wrote just outside an operand. */
 xo_status buffers_check_guards(const struct buffers *buffers);
 

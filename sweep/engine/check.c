@@ -123,7 +123,7 @@ static xo_status run_and_judge(struct entrant *entrant, const struct example *ex
     return judge(entrant, example, first_slot);
 }
 
-static xo_status check_once(struct entrant *entrant, int example_index)
+xo_status entrant_check(struct entrant *entrant, int example_index)
 {
     const struct buffers *buffers = entrant->buffers;
     const struct example *example = &buffers->examples->example[example_index];
@@ -146,38 +146,4 @@ static xo_status check_once(struct entrant *entrant, int example_index)
         entrant->first_unit_s = entrant->unit_s = unit_s;
     }
     return buffers_refill(buffers, entrant->schedule.home, slot, buffers->calls_per_unit);
-}
-
-static bool is_spoilt(const struct buffers *buffers, const struct example *example, xo_place home,
-                      int operand)
-{
-    if (buffers->held[home][operand].example != example || buffers->stride[operand] > 0)
-        return false;
-    const uint64_t bytes = operand_bytes(buffers, operand);
-    void *copy = NULL;
-    const bool differs =
-        rig_allocate(buffers->rig, XO_IN_HOST, bytes, &copy).code == XO_OK &&
-        rig_copy(buffers->rig, XO_IN_HOST, copy, home, buffers_at(buffers, home, operand, 0), bytes)
-                .code == XO_OK &&
-        rig_wait(buffers->rig).code == XO_OK &&
-        memcmp(copy, example->inputs.operand[operand], bytes) != 0;
-    rig_release(buffers->rig, XO_IN_HOST, copy);
-    return differs;
-}
-
-/* A candidate gets a second try only if the first had inputs that another had spoilt. */
-xo_status entrant_check(struct entrant *entrant, int example_index)
-{
-    struct buffers *buffers = entrant->buffers;
-    const double residual = entrant->residual;
-    const xo_status status = check_once(entrant, example_index);
-    for (int i = 0; i < XO_MAX_OPERANDS && status.code == XO_WRONG; i++) {
-        if (is_spoilt(buffers, &buffers->examples->example[example_index],
-                      entrant->schedule.home[i], i)) {
-            buffers_forget_inputs(buffers);
-            entrant->residual = residual;
-            return check_once(entrant, example_index);
-        }
-    }
-    return status;
 }

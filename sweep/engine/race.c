@@ -69,7 +69,8 @@ static void fill_row(struct entrant *entrant, struct measurement *row)
 {
     const xo_work *work = &entrant->buffers->examples->work;
     row->iterations = entrant->calls;
-    row->time_s = across_processes(median_of_turns(entrant->turns.values, entrant->turns.count));
+    row->time_s = across_processes(median_of_turns(entrant->turns.values, entrant->turns.count),
+                                   entrant->turns.count);
     if (entrant->singles.count > 0)
         row->time_p99_s = quantile(entrant->singles.values, entrant->singles.count, 0.99);
     const double time_s = row->time_s.value;
@@ -81,7 +82,7 @@ static void fill_row(struct entrant *entrant, struct measurement *row)
     row->elements_per_s = work->elements > 0 ? work->elements / time_s : NAN;
     row->residual = entrant->residual;
     if (entrant->backend->note != NULL) {
-        char note[160] = "";
+        char note[200] = "";
         entrant->backend->note(entrant->schedule.state, note, sizeof note);
         measurement_add_note(row, note);
     }
@@ -122,6 +123,26 @@ static xo_status run_contest(const struct contest *contest)
     return xo_ok();
 }
 
+/* Inputs are shared, so a candidate that changes one makes its rivals wrong, or times them on other
+ * data. They are compared once per race; only a difference is worth checking everyone singly. */
+static xo_status clear_of_spoiling(const struct contest *contest, xo_status status)
+{
+    if ((status.code != XO_OK && status.code != XO_WRONG) ||
+        buffers_check_inputs(contest->buffers).code == XO_OK)
+        return status;
+    const int accused = contest->buffers->rig->pulse->actor;
+    for (int i = 0; i < contest->order->count; i++) {
+        if (!contest->entrants[i].is_racing)
+            continue;
+        buffers_forget_inputs(contest->buffers);
+        XO_TRY(entrant_check(&contest->entrants[i], 0));
+        XO_TRY(buffers_check_inputs(contest->buffers));
+    }
+    rig_announce(contest->buffers->rig, status.code == XO_OK ? NOBODY : accused);
+    return status.code == XO_OK ? xo_fail(XO_ERROR, "some candidate changed an input, once")
+                                : status;
+}
+
 void race_run(const struct rig *rig, struct examples *examples, const struct order *order,
               struct entrant *entrants, struct outcome *outcome)
 {
@@ -134,7 +155,7 @@ void race_run(const struct rig *rig, struct examples *examples, const struct ord
     if (status.code == XO_OK)
         status = buffers_init(&buffers, rig, examples, &order->key);
     if (status.code == XO_OK)
-        status = run_contest(&contest);
+        status = clear_of_spoiling(&contest, run_contest(&contest));
     if (status.code != XO_OK) {
         const int culprit = rig->pulse->actor;
         outcome_blame(outcome, order, culprit, status);

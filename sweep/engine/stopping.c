@@ -11,7 +11,7 @@ static const struct {
 } DUES[] = {
     [ROLE_LOSER] = {HEAT_ROUNDS, HEAT_ROUNDS, 0.05, INFINITY},
     [ROLE_CONTENDER] = {6, 12, 0.25, 1.15},
-    [ROLE_CLOSE] = {12, 17, 1, 1.06},
+    [ROLE_CLOSE] = {12, 20, 1, 1.06},
 };
 
 /* Beyond the tie band, the factor within which the two sides are close. */
@@ -88,15 +88,15 @@ static const double LEAST_FORK_S = 1e-6;
 /* Work this long nearly always wants many threads, so the search starts from the most. */
 static const double LONG_WORK_S = 200e-6;
 
-/* Stops once the cost of the threads alone, which only grows, exceeds the best time. */
+/* Stops once the cost of the threads alone, which only grows, exceeds the best time: twice in a
+ * row, so that one disturbed count does not hide those above it. */
 static int next_upwards(const int *threads, const double *time_s, int count)
 {
     double best_s = time_s[0];
-    for (int i = 1; i < count; i++) {
+    for (int i = 1, hopeless = 0; i < count && hopeless < 2; i++) {
         if (isnan(time_s[i]))
             return i;
-        if (time_s[i] - time_s[0] / threads[i] > 1.2 * best_s)
-            return -1;
+        hopeless = time_s[i] - time_s[0] / threads[i] > 1.2 * best_s ? hopeless + 1 : 0;
         best_s = fmin(best_s, time_s[i]);
     }
     return -1;

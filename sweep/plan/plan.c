@@ -28,15 +28,18 @@ static void add_unmeasured(struct plan *plan, const struct sweep *sweep,
             add_task(plan, &sweep->races[i], &sweep->policy, 1);
 }
 
-/* A close race is run twice, and a third time if the two leave it unsure. */
-static bool needs_another_attempt(const struct race *race, const struct backend_names *rivals)
+/* A race is run twice if it is close, or if a crossover rests on it; and a third time if that leaves it unsure. */
+static bool needs_another_attempt(const struct curve *curve, size_t index,
+                                  const struct backend_names *rivals)
 {
+    const struct race *race = curve->races[index];
     for (size_t i = 0; i < rivals->count && race->attempt < MOST_ATTEMPTS; i++) {
         const struct verdict verdict = race_verdict(race, rivals->name[i]);
-        if (race->attempt == 1 ? is_close(&verdict, race->tie) : verdict.winner == WINNER_UNSURE)
+        if (race->attempt == 1 ? is_close(&verdict, race->tie)
+                               : verdict.winner == WINNER_UNSURE)
             return true;
     }
-    return false;
+    return race->attempt == 1 && is_at_an_edge(curve, index);
 }
 
 /* A curve's order of business: doubt lone points, then narrow the gaps, then confirm. */
@@ -67,7 +70,7 @@ static void plan_curve(const struct curve *curve, const struct policy *policy,
 
     const struct backend_names rivals = curve_rivals(curve);
     for (size_t i = 0; !policy->skips_confirming && i < curve->race_count; i++)
-        if (needs_another_attempt(races[i], &rivals))
+        if (needs_another_attempt(curve, i, &rivals))
             add_task(confirming, &races[i]->key, policy, races[i]->attempt + 1);
 }
 

@@ -61,6 +61,21 @@ bool is_lone_point(const struct curve *curve, size_t index)
     return false;
 }
 
+bool is_at_an_edge(const struct curve *curve, size_t index)
+{
+    const struct backend_names rivals = curve_rivals(curve);
+    for (size_t i = 0; i < rivals.count; i++) {
+        const enum winner own = winner_at(curve, index, rivals.name[i]);
+        for (size_t other = index > 0 ? index - 1 : 1;
+             other <= index + 1 && other < curve->race_count; other++) {
+            const enum winner beside = winner_at(curve, other, rivals.name[i]);
+            if (is_decisive(own) && beside != own && beside != WINNER_UNMEASURED)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool try_size(const struct race_key *like, int64_t size, const struct record *recorded,
                      struct race_key *key)
 {

@@ -15,4 +15,7 @@ bool race_between(const struct race_key *below, const struct race_key *above,
 /* Whether a race has a winner that both its neighbours contradict. */
 bool is_lone_point(const struct curve *curve, size_t index);
 
+/* Whether a neighbour has another winner, so that a crossover's place rests on this race. */
+bool is_at_an_edge(const struct curve *curve, size_t index);
+
 #endif

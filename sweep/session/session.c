@@ -116,7 +116,7 @@ static const struct race *neighbour(const struct session *session, struct race_k
                                     int64_t size)
 {
     key.size = size;
-    return record_find(&session->record, &key, 1);
+    return record_find(&session->record, &key, 0);
 }
 
 static xo_status run_task(struct session *session, const struct task *task, struct race *race)

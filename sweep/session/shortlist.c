@@ -5,31 +5,10 @@
 /* Wide, since a thread count that was unlucky in one process can lead in the next. */
 static const double CONTENDS_WITHIN = 1.25;
 
-static bool has_close_verdict(const struct race *race, const struct measurement *row)
-{
-    const struct verdict verdict = race_verdict(race, row->backend);
-    return row->side == XO_GPU && is_close(&verdict, race->tie);
-}
-
-/* GPU backends that are far from the CPU sit it out, unless all are: then the race is repeated
- * because its neighbours contradict it, and any row may be the cause. */
-static bool is_in_question(const struct race *race, const struct measurement *row)
-{
-    bool has_close = false;
-    for (size_t i = 0; i < race->row_count; i++)
-        has_close = has_close || has_close_verdict(race, &race->rows[i]);
-    return row->side == XO_CPU || !has_close || has_close_verdict(race, row);
-}
-
-static bool is_near_the_lead(const struct race *race, const struct measurement *row)
+bool contends_again(const struct race *race, const struct measurement *row)
 {
     return row != NULL && row->status == XO_OK &&
            row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
-}
-
-bool contends_again(const struct race *race, const struct measurement *row)
-{
-    return is_near_the_lead(race, row) && is_in_question(race, row);
 }
 
 static const struct measurement *row_in(const struct race *race, const struct candidate *candidate)

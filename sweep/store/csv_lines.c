@@ -100,7 +100,7 @@ xo_status parse_lines(const char *path, const char *text, size_t bytes, struct l
     const char *at = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
     size_t line_number = 0;
     /* A line at a time, since libcsv does not count them. */
-    for (const char *next = at; at < end && parser.status.code == XO_OK; at = next) {
+    for (const char *next = NULL; at < end && parser.status.code == XO_OK; at = next) {
         next = memchr(at, '\n', (size_t)(end - at));
         next = next != NULL ? next + 1 : end;
         line_number++;

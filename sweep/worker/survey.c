@@ -18,8 +18,10 @@ void modules_find(struct catalog *catalog)
     const int count = scandir(modules_folder().text, &entries, is_module_file, alphasort);
     for (int i = 0; i < count; i++) {
         *strrchr(entries[i]->d_name, '.') = '\0';
-        if (catalog->module_count < MOST_MODULES)
-            TEXT_SET(catalog->modules[catalog->module_count++].name, entries[i]->d_name);
+        if (i < MOST_MODULES) {
+            TEXT_SET(catalog->modules[i].name, entries[i]->d_name);
+            catalog->module_count++;
+        }
         free(entries[i]);
     }
     free(entries);

@@ -14,6 +14,7 @@ static const struct fault FAULTS[] = {
     {"fake-nan", "threads=1", XO_WRONG, "NaN"},
     {"fake-lazy", "launch=stream", XO_WRONG, "not written"},
     {"fake-tiring", "threads=1", XO_WRONG, "not written"},
+    {"fake-scribbler", "threads=1", XO_WRONG, "changed its input x"},
     {"fake-overrun", "threads=1", XO_CRASHED, "wrote outside its operand y"},
     {"fake-crash", "threads=1", XO_CRASHED, "signal 9"},
     {"fake-exit", "threads=1", XO_CRASHED, "exit code 0"},
@@ -60,25 +61,14 @@ static void a_size_that_does_not_fit_is_marked_and_the_sweep_goes_on(void **stat
     record_release(&record);
 }
 
-static void a_spoilt_input_is_not_held_against_the_next_candidate(void **state)
-{
-    (void)state;
-    struct record record =
-        measure_config("[s]\nop = gemv\nshape = 8\nbackends = fake-scribbler, fake-gpu\n");
-    for (size_t i = 0; i < record.races[0].row_count; i++)
-        assert_true(record.races[0].rows[i].status == XO_OK ||
-                    record.races[0].rows[i].side == XO_CPU);
-    record_release(&record);
-}
-
 int main(int argc, char **argv)
 {
     SERVE_IF_WORKER(argc, argv);
-    struct CMUnitTest tests[COUNT_OF(FAULTS) + 2] = {
-        cmocka_unit_test(a_spoilt_input_is_not_held_against_the_next_candidate),
+    struct CMUnitTest tests[COUNT_OF(FAULTS) + 1] = {
+
         cmocka_unit_test(a_size_that_does_not_fit_is_marked_and_the_sweep_goes_on)};
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++)
-        tests[i + 2] = (struct CMUnitTest){FAULTS[i].backend, only_the_faulty_row_has_no_time, NULL,
+        tests[i + 1] = (struct CMUnitTest){FAULTS[i].backend, only_the_faulty_row_has_no_time, NULL,
                                            NULL, (void *)&FAULTS[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

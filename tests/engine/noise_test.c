@@ -63,10 +63,10 @@ static void the_bracket_holds_the_true_crossover(void **state)
     record_release(&record);
 }
 
-static void count_winners(double speedup, int winners[WINNER_UNMEASURED + 1])
+static void count_winners(double speedup, const char *keys, int winners[WINNER_UNMEASURED + 1])
 {
     struct record record =
-        run_trials(phrase_of("shape = 1x%.0f", elements_for_speedup(speedup)).text, false);
+        run_trials(phrase_of("%sshape = 1x%.0f", keys, elements_for_speedup(speedup)).text, false);
     struct curves curves = curves_of(&record);
     assert_int_equal(curves.race_count, TRIALS);
     for (size_t i = 0; i < curves.race_count; i++)
@@ -81,7 +81,7 @@ static void equal_candidates_seldom_get_a_winner(void **state)
 {
     (void)state;
     int winners[WINNER_UNMEASURED + 1] = {0};
-    count_winners(1, winners);
+    count_winners(1, "", winners);
     assert_true(winners[WINNER_CPU] + winners[WINNER_GPU] <= 0.05 * TRIALS);
     assert_true(winners[WINNER_TIE] >= 0.9 * TRIALS);
 }
@@ -90,8 +90,8 @@ static void candidates_fifteen_percent_apart_get_the_right_one(void **state)
 {
     (void)state;
     int gpu_ahead[WINNER_UNMEASURED + 1] = {0}, cpu_ahead[WINNER_UNMEASURED + 1] = {0};
-    count_winners(1.15, gpu_ahead);
-    count_winners(1 / 1.15, cpu_ahead);
+    count_winners(1.15, "", gpu_ahead);
+    count_winners(1 / 1.15, "", cpu_ahead);
     assert_true(gpu_ahead[WINNER_GPU] >= 0.9 * TRIALS && gpu_ahead[WINNER_CPU] == 0);
     assert_true(cpu_ahead[WINNER_CPU] >= 0.9 * TRIALS && cpu_ahead[WINNER_GPU] == 0);
 }
@@ -129,6 +129,30 @@ static void a_disturbed_size_is_put_right_by_fresh_workers(void **state)
     assert_int_equal(attempts_at_32, 3);
 }
 
+static void a_disturbed_size_beside_the_crossover_does_not_become_it(void **state)
+{
+    (void)state;
+    setenv("CROSSOVER_FAKE", "glitch=64", 1);
+    struct record record = measure_config(GLOBAL "[s]\nsizes = 8..256\n");
+    struct curves curves = curves_of(&record);
+    struct range first;
+    assert_true(curve_next_range(curves.items, BEST_BACKEND, &(size_t){0}, &first));
+    assert_int_equal(first.winner, WINNER_CPU);
+    assert_in_range(first.size_to, 90, 100);
+    curves_release(&curves);
+    record_release(&record);
+}
+
+static void a_few_calls_on_a_noisy_machine_seldom_get_a_winner(void **state)
+{
+    (void)state;
+    for (int calls = 1; calls <= 4; calls++) {
+        int winners[WINNER_UNMEASURED + 1] = {0};
+        count_winners(1, phrase_of("iterations = %d\n", calls).text, winners);
+        assert_true(winners[WINNER_CPU] + winners[WINNER_GPU] <= 0.05 * TRIALS);
+    }
+}
+
 int main(int argc, char **argv)
 {
     SERVE_IF_WORKER(argc, argv);
@@ -136,6 +160,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_bracket_holds_the_true_crossover),
         cmocka_unit_test(equal_candidates_seldom_get_a_winner),
         cmocka_unit_test(candidates_fifteen_percent_apart_get_the_right_one),
+        cmocka_unit_test(a_disturbed_size_beside_the_crossover_does_not_become_it),
+        cmocka_unit_test(a_few_calls_on_a_noisy_machine_seldom_get_a_winner),
         cmocka_unit_test(three_ranges_come_out_as_three),
         cmocka_unit_test(a_disturbed_size_is_put_right_by_fresh_workers),
     };

@@ -54,8 +54,8 @@ struct fake {
     double now_s, gpu_free_at_s;
     double slowdown; /* of everything, during the current turn */
     double race_start_s;
-    int cpu_prepares;
-    bool is_poisoned; /* every wait fails, as after an illegal access */
+    bool is_first_worker; /* it has seen 8 rows, where a sweep starts */
+    bool is_poisoned;     /* every wait fails, as after an illegal access */
     struct fake_queue pending, *recording;
     struct fake_block blocks[256];
 };

@@ -81,7 +81,8 @@ static xo_status prepare_cpu(void *state, const xo_request *request, const xo_ca
     (void)buffers;
     struct fake_gemv *plan = state;
     XO_TRY(prepare_noisy(plan, request, (uint64_t)request->threads));
-    if (plan->fake->cpu_prepares++ > 0 && (double)plan->rows == plan->fake->model.glitch)
+    plan->fake->is_first_worker |= plan->rows == 8;
+    if (plan->fake->is_first_worker && (double)plan->rows == plan->fake->model.glitch)
         plan->bias *= 30;
     return xo_ok();
 }

@@ -106,6 +106,28 @@ static void a_direct_channel_launches_once_per_call(void **state)
     assert_int_equal(test->gpu.launches, 20);
 }
 
+static void a_busy_kernel_is_replaced_after_its_lifetime(void **state)
+{
+    fixture *test = *state;
+    call_often(test, 5);
+    test->gpu.now_s += 1.1 * CHANNEL_LIFETIME_S;
+    call_often(test, 5);
+    assert_int_equal(test->gpu.launches, 2);
+}
+
+static void launches_do_not_pile_up_behind_a_held_gpu(void **state)
+{
+    fixture *test = *state;
+    close_fixture(test);
+    open_fixture(test, FAKE_MAX_VALUES, false);
+    stall(test, 0.01);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(call(test), XO_TIMEOUT);
+    assert_int_equal(test->gpu.launches, 1);
+    end_stall(test);
+    call_often(test, 2);
+}
+
 static void a_kernel_keeps_serving_as_the_tag_wraps(void **state)
 {
     fixture *test = *state;
@@ -227,6 +249,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(one_launch_serves_every_call_at_any_length),
+        TEST(a_busy_kernel_is_replaced_after_its_lifetime),
+        TEST(launches_do_not_pile_up_behind_a_held_gpu),
         TEST(a_direct_channel_launches_once_per_call),
         TEST(a_kernel_keeps_serving_as_the_tag_wraps),
         TEST(parking_works_on_every_tag_around_the_wrap),

@@ -26,7 +26,7 @@ static void the_interval_holds_the_median_nineteen_times_in_twenty(void **state)
     }
 }
 
-static void a_second_process_widens_the_interval_and_a_third_outvotes(void **state)
+static void a_second_process_widens_the_interval_and_a_third_outvotes_only_an_outlier(void **state)
 {
     (void)state;
     const struct estimate latest = {10, 9.8, 10.2};
@@ -34,6 +34,8 @@ static void a_second_process_widens_the_interval_and_a_third_outvotes(void **sta
     assert_true(two.value == 10 && two.low == 9.8 && two.high == 13);
     const struct estimate three = pool_attempts(latest, (const double[]){20, 20.1}, 2);
     assert_true(three.value == 20 && three.low > 19 && three.high < 21);
+    const struct estimate spread = pool_attempts(latest, (const double[]){12, 12.1}, 2);
+    assert_true(spread.value == 12 && spread.low == 10);
 }
 
 static void a_win_needs_its_whole_interval_clear_of_the_band(void **state)
@@ -60,6 +62,18 @@ static void a_chosen_candidate_leads_until_it_is_clearly_beaten(void **state)
     rows[1] = timed_row("openblas", XO_CPU, "threads=8", 9);
     assert_ptr_equal(race_leader(&race, XO_CPU, BEST_BACKEND), &rows[1]);
     assert_int_equal(race_verdict(&race, BEST_BACKEND).winner, WINNER_UNMEASURED);
+}
+
+static void an_erratic_cpu_candidate_denies_the_gpu_a_win(void **state)
+{
+    (void)state;
+    struct measurement rows[] = {timed_row("fftw", XO_CPU, "threads=1", 100),
+                                 timed_row("fftw", XO_CPU, "threads=2", 900),
+                                 timed_row("cufft", XO_GPU, "", 75)};
+    const struct race race = {.tie = 0.05, .rows = rows, .row_count = COUNT_OF(rows)};
+    assert_int_equal(race_verdict(&race, BEST_BACKEND).winner, WINNER_GPU);
+    rows[1].time_s.low = 50;
+    assert_int_equal(race_verdict(&race, BEST_BACKEND).winner, WINNER_UNSURE);
 }
 
 static struct phrase sentence_for(const double *speedups, size_t count)
@@ -133,9 +147,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_holds_the_median_nineteen_times_in_twenty),
-        cmocka_unit_test(a_second_process_widens_the_interval_and_a_third_outvotes),
+        cmocka_unit_test(a_second_process_widens_the_interval_and_a_third_outvotes_only_an_outlier),
         cmocka_unit_test(a_win_needs_its_whole_interval_clear_of_the_band),
         cmocka_unit_test(a_chosen_candidate_leads_until_it_is_clearly_beaten),
+        cmocka_unit_test(an_erratic_cpu_candidate_denies_the_gpu_a_win),
         cmocka_unit_test(sentences_name_every_range),
         cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
         cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),

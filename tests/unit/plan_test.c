@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* The two sizes on either side of a crossover, which are confirmed. */
+enum { EDGES = 2 };
+
 typedef double (*model)(int64_t size, int attempt);
 
 struct result {
@@ -52,7 +55,7 @@ static void a_change_of_winner_is_narrowed_to_five_percent(void **state)
     assert_int_equal(result.range_count, 2);
     assert_in_range(700, result.ranges[0].size_to + 1, result.ranges[1].size_from);
     assert_true(result.ranges[1].size_from <= 1.05 * (double)result.ranges[0].size_to);
-    assert_in_range(result.record.race_count, 11, 15);
+    assert_in_range(result.record.race_count, 11, 17);
     record_release(&result.record);
 }
 
@@ -60,7 +63,7 @@ static void refining_can_be_turned_off(void **state)
 {
     (void)state;
     struct result result = follow("[s]\nop = gemv\nrefine = no\n", step_at_700, NULL);
-    assert_int_equal(result.record.race_count, 10);
+    assert_int_equal(result.record.race_count, 10 + EDGES);
     record_release(&result.record);
 }
 
@@ -118,7 +121,7 @@ static void fft_sizes_are_searched_within_their_class(void **state)
 {
     (void)state;
     struct result powers = follow("[s]\nop = fft\n", step_at_700, NULL);
-    assert_int_equal(powers.record.race_count, 10);
+    assert_int_equal(powers.record.race_count, 10 + EDGES);
     record_release(&powers.record);
     /* That each is one curve shows that every added size is of its class. */
     static const char *const CONFIGS[] = {"[s]\nop = fft\nsizes = 96..3072\n",
@@ -136,7 +139,7 @@ static void a_recording_limits_the_sizes_that_are_added(void **state)
     struct result recorded =
         follow("[other]\nop = gemv\nsizes = 600, 900\nrefine = no\n", step_at_700, NULL);
     struct result result = follow("[s]\nop = gemv\n", step_at_700, &recorded.record);
-    assert_int_equal(result.record.race_count, 12);
+    assert_int_equal(result.record.race_count, 12 + EDGES);
     assert_int_equal(result.ranges[0].size_to, 600);
     assert_int_equal(result.ranges[1].size_from, 900);
     record_release(&recorded.record);

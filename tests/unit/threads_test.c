@@ -73,7 +73,9 @@ static void the_search_prunes_losers_and_keeps_the_best(void **state)
     (void)state;
     int best = 0;
     assert_string_equal(counts_tried(0.1e-6, 2e-6, &best).text, "1");
-    assert_string_equal(counts_tried(1.5e-6, 2e-6, &best).text, "1 2");
+    assert_string_equal(counts_tried(1.5e-6, 2e-6, &best).text, "1 2 4");
+    assert_int_equal(
+        next_thread_count((const int[]){1, 2, 4}, (const double[]){5e-5, 1e-2, NAN}, 3), 2);
     assert_string_equal(counts_tried(1e-1, 2e-6, &best).text, "1 32 16");
     for (int step = 0; step < 60; step++) {
         const double work_s = 1e-6 * pow(1.2, step);
