@@ -5,13 +5,12 @@
 
 #include <strings.h>
 
-extern const xo_operation gemv_operation, fft_operation, copy_operation, noop_operation;
+extern const xo_operation gemv_operation, gemm_operation, dot_operation, axpy_operation,
+    fft_operation, sort_operation, copy_operation, noop_operation;
 
 static const xo_operation *const OPERATIONS[] = {
-    &gemv_operation,
-    &fft_operation,
-    &copy_operation,
-    &noop_operation,
+    &gemv_operation, &gemm_operation, &dot_operation,  &axpy_operation,
+    &fft_operation,  &sort_operation, &copy_operation, &noop_operation,
 };
 
 const xo_operation *operation_at(size_t index)

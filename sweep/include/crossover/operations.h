@@ -57,6 +57,105 @@ static inline xo_fft_layout xo_fft_layout_of(const xo_problem *problem)
     return layout;
 }
 
+/* gemm: C = A B, where C is dim[0] by dim[1] and dim[2] is summed over. The variant's two letters
+ * say whether A and B are stored transposed (never conjugated). With "tf32" a backend may round A
+ * and B to ten bits of mantissa. */
+enum { XO_GEMM_A, XO_GEMM_B, XO_GEMM_C };
+
+typedef struct {
+    int operand;
+    bool transposed;
+    int64_t rows, cols; /* as stored */
+} xo_gemm_factor;
+
+/* Any gemm, restated for row-major matrices: column-major ones are multiplied in reverse order. */
+typedef struct {
+    int64_t m, n, k;
+    xo_gemm_factor left, right;
+} xo_gemm_layout;
+
+static inline xo_gemm_factor xo_gemm_factor_of(const xo_problem *problem, int operand, int64_t rows,
+                                               int64_t cols)
+{
+    xo_gemm_factor factor;
+    factor.operand = operand;
+    factor.transposed = xo_has_variant(problem, "tt") ||
+                        xo_has_variant(problem, operand == XO_GEMM_A ? "tn" : "nt");
+    factor.rows = factor.transposed ? cols : rows;
+    factor.cols = factor.transposed ? rows : cols;
+    return factor;
+}
+
+static inline xo_gemm_layout xo_gemm_row_major(const xo_problem *problem)
+{
+    const bool by_column = xo_has_variant(problem, "col");
+    xo_gemm_layout layout;
+    layout.m = problem->dim[by_column ? 1 : 0];
+    layout.n = problem->dim[by_column ? 0 : 1];
+    layout.k = problem->dim[2];
+    layout.left = xo_gemm_factor_of(problem, by_column ? XO_GEMM_B : XO_GEMM_A, layout.m, layout.k);
+    layout.right =
+        xo_gemm_factor_of(problem, by_column ? XO_GEMM_A : XO_GEMM_B, layout.k, layout.n);
+    return layout;
+}
+
+/* dot: the sum of x[i] y[i], never conjugated; one result per member of the batch. */
+enum { XO_DOT_X, XO_DOT_Y, XO_DOT_RESULT };
+
+/* The gemv of one row that has the same operands, in the same order. */
+static inline xo_problem xo_dot_as_gemv(const xo_problem *dot)
+{
+    const xo_problem gemv = {"gemv", "n", dot->type, 2, {1, dot->dim[0], 1}, dot->batch};
+    return gemv;
+}
+
+/* axpy: y = alpha x + y, in place. A real type takes alpha's real part. */
+enum { XO_AXPY_X, XO_AXPY_Y };
+
+#define XO_AXPY_ALPHA_REAL 0.75
+#define XO_AXPY_ALPHA_IMAGINARY (-0.5)
+
+/* sort: ascending and in place, each member of the batch on its own; it need not be stable. "pairs"
+ * has a uint32_t value for each key, and "triples" an xo_sort_value2 as well. No key is a NaN. */
+enum { XO_SORT_KEYS, XO_SORT_VALUES, XO_SORT_VALUES2, XO_SORT_OPERANDS };
+
+typedef struct {
+    uint32_t first, second;
+} xo_sort_value2;
+
+typedef struct {
+    xo_type type;
+    int64_t length, segments;
+    int value_arrays;
+    size_t item_bytes[XO_SORT_OPERANDS]; /* 0 for an operand that is absent */
+} xo_sort_layout;
+
+static inline xo_sort_layout xo_sort_layout_of(const xo_problem *problem)
+{
+    xo_sort_layout layout;
+    layout.type = problem->type;
+    layout.length = problem->dim[0];
+    layout.segments = problem->batch;
+    layout.value_arrays = xo_has_variant(problem, "triples") ? 2
+                          : xo_has_variant(problem, "pairs") ? 1
+                                                             : 0;
+    layout.item_bytes[XO_SORT_KEYS] = xo_type_bytes(problem->type);
+    layout.item_bytes[XO_SORT_VALUES] = layout.value_arrays > 0 ? sizeof(uint32_t) : 0;
+    layout.item_bytes[XO_SORT_VALUES2] = layout.value_arrays > 1 ? sizeof(xo_sort_value2) : 0;
+    return layout;
+}
+
+/* The operands of one member of the batch. */
+static inline xo_call xo_sort_segment(const xo_sort_layout *layout, const xo_call *call,
+                                      int64_t segment)
+{
+    xo_call part = *call;
+    for (int i = 0; i <= layout->value_arrays; i++)
+        part.operand[i] =
+            (char *)call->operand[i] + (size_t)(segment * layout->length) * layout->item_bytes[i];
+    return part;
+}
+
 /* copy: dim[0] times batch bytes. The variant ("upload", "download" or "device") fixes the home of
  * both operands, so a backend sees in the request's `home` where they are. */
 enum { XO_COPY_IN, XO_COPY_OUT };
