@@ -2,12 +2,19 @@
 #ifndef BACKENDS_COMMON_SCALARS_H
 #define BACKENDS_COMMON_SCALARS_H
 
-#include <crossover/plugin.h>
+#include <crossover/operations.h>
 
 static inline const void *one_of(xo_type type)
 {
     static _Alignas(16) const float SINGLE[2] = {1, 0};
     static _Alignas(16) const double DOUBLE[2] = {1, 0};
+    return xo_is_double(type) ? (const void *)DOUBLE : (const void *)SINGLE;
+}
+
+static inline const void *axpy_alpha_of(xo_type type)
+{
+    static _Alignas(16) const float SINGLE[2] = {XO_AXPY_ALPHA_REAL, XO_AXPY_ALPHA_IMAGINARY};
+    static _Alignas(16) const double DOUBLE[2] = {XO_AXPY_ALPHA_REAL, XO_AXPY_ALPHA_IMAGINARY};
     return xo_is_double(type) ? (const void *)DOUBLE : (const void *)SINGLE;
 }
 

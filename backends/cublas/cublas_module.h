@@ -6,10 +6,17 @@
 
 #include <cublas_v2.h>
 
-extern const xo_backend cublas_gemv;
+extern const xo_backend cublas_gemv, cublas_gemm, cublas_dot, cublas_axpy;
 
 /* The shared handle, set to the request's stream. */
 xo_status cublas_handle_for(const xo_request *request, cublasHandle_t *handle);
+
+static inline cudaDataType cublas_type_of(xo_type type)
+{
+    if (xo_is_complex(type))
+        return xo_is_double(type) ? CUDA_C_64F : CUDA_C_32F;
+    return xo_is_double(type) ? CUDA_R_64F : CUDA_R_32F;
+}
 
 static inline xo_status cublas_status(cublasStatus_t status)
 {

@@ -58,5 +58,6 @@ const xo_module crossover_module = {
     .open = open_library,
     .close = close_library,
     .describe = describe,
-    .backends = (const xo_backend *const[]){&cublas_gemv, NULL},
+    .backends =
+        (const xo_backend *const[]){&cublas_gemv, &cublas_gemm, &cublas_dot, &cublas_axpy, NULL},
 };

@@ -43,5 +43,6 @@ static void describe(void *shared, const xo_facts *facts)
 const xo_module crossover_module = {
     .interface_version = XO_INTERFACE_VERSION,
     .describe = describe,
-    .backends = (const xo_backend *const[]){&openblas_gemv, NULL},
+    .backends = (const xo_backend *const[]){&openblas_gemv, &openblas_gemm, &openblas_dot,
+                                            &openblas_axpy, NULL},
 };

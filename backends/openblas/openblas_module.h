@@ -6,7 +6,7 @@
 
 #include <cblas.h>
 
-extern const xo_backend openblas_gemv;
+extern const xo_backend openblas_gemv, openblas_gemm, openblas_dot, openblas_axpy;
 
 /* The threads either share each call, or each take their own members of the batch. */
 enum { METHOD_WITHIN_CALL, METHOD_ACROSS_BATCH };

@@ -1,0 +1,97 @@
+#include "cublas/cublas_module.h"
+
+#include "common/scalars.h"
+
+#include <crossover/operations.h>
+
+/* A single product is plain. A batch is one strided call, or a call per member. */
+enum { METHOD_PLAIN, METHOD_BATCHED, METHOD_LOOP };
+
+/* Each tile of C reads its rows and columns anew, which in mapped memory means across the link. */
+enum { LARGEST_MAPPED_SIDE = 512 };
+
+struct gemm_plan {
+    cublasHandle_t handle;
+    xo_gemm_layout layout;
+    xo_type type;
+    cublasComputeType_t arithmetic;
+    int64_t batch;
+    int method;
+};
+
+static xo_status supports(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS])
+{
+    const xo_problem *problem = &request->problem;
+    if ((request->method == METHOD_PLAIN) != (problem->batch == 1))
+        return xo_fail(XO_UNSUPPORTED, "%s", "");
+    if ((wanted[XO_GEMM_A] == XO_IN_MAPPED && problem->dim[1] > LARGEST_MAPPED_SIDE) ||
+        (wanted[XO_GEMM_B] == XO_IN_MAPPED && problem->dim[0] > LARGEST_MAPPED_SIDE))
+        return xo_fail(XO_UNSUPPORTED, "a mapped factor would cross the link many times");
+    return xo_ok();
+}
+
+static xo_status prepare(void *state, const xo_request *request, const xo_call *buffers)
+{
+    (void)buffers;
+    struct gemm_plan *plan = state;
+    const xo_problem *problem = &request->problem;
+    *plan = (struct gemm_plan){
+        .layout = xo_gemm_row_major(problem),
+        .type = problem->type,
+        .arithmetic = xo_is_double(problem->type)       ? CUBLAS_COMPUTE_64F
+                      : xo_has_variant(problem, "tf32") ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                                        : CUBLAS_COMPUTE_32F,
+        .batch = problem->batch,
+        .method = request->method,
+    };
+    return cublas_handle_for(request, &plan->handle);
+}
+
+static cublasOperation_t transposition_of(xo_gemm_factor factor)
+{
+    return factor.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+/* cuBLAS is column-major, so it is given the right factor first. */
+static xo_status enqueue(void *state, const xo_call *call)
+{
+    const struct gemm_plan *plan = state;
+    const int64_t m = plan->layout.m, n = plan->layout.n, k = plan->layout.k;
+    const xo_gemm_factor left = plan->layout.left, right = plan->layout.right;
+    const char *a = call->operand[left.operand], *b = call->operand[right.operand];
+    char *c = call->operand[XO_GEMM_C];
+    const void *one = one_of(plan->type), *zero = zero_of_any_type();
+    const cudaDataType type = cublas_type_of(plan->type);
+    if (plan->method == METHOD_BATCHED)
+        return cublas_status(cublasGemmStridedBatchedEx_64(
+            plan->handle, transposition_of(right), transposition_of(left), n, m, k, one, b, type,
+            right.cols, k * n, a, type, left.cols, m * k, zero, c, type, n, m * n, plan->batch,
+            plan->arithmetic, CUBLAS_GEMM_DEFAULT));
+    for (int64_t member = 0; member < plan->batch; member++) {
+        const int64_t step = member * (int64_t)xo_type_bytes(plan->type);
+        XO_TRY(cublas_status(cublasGemmEx_64(
+            plan->handle, transposition_of(right), transposition_of(left), n, m, k, one,
+            b + step * k * n, type, right.cols, a + step * m * k, type, left.cols, zero,
+            c + step * m * n, type, n, plan->arithmetic, CUBLAS_GEMM_DEFAULT)));
+    }
+    return xo_ok();
+}
+
+static void note(const void *state, char *text, size_t bytes)
+{
+    if (((const struct gemm_plan *)state)->arithmetic == CUBLAS_COMPUTE_32F_FAST_TF32)
+        snprintf(text, bytes, "TF32 keeps about three decimal digits of A and B");
+}
+
+const xo_backend cublas_gemm = {
+    .name = "cublas",
+    .op = "gemm",
+    .side = XO_GPU,
+    .traits = XO_TAKES_GRAPH | XO_TAKES_MAPPED,
+    .methods = {[METHOD_PLAIN] = "", [METHOD_BATCHED] = "batched", [METHOD_LOOP] = "loop"},
+    .supports = supports,
+    .state_bytes = sizeof(struct gemm_plan),
+    .prepare = prepare,
+    .call = enqueue,
+    .note = note,
+};

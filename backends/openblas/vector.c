@@ -1,0 +1,178 @@
+/* dot and axpy. OpenBLAS runs some of them on one thread however long they are, so the method
+ * "split" shares out the members of a batch or, where there is only one, slices of it. */
+#include "openblas/openblas_module.h"
+
+#include "common/scalars.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* A shorter slice is done before a team of threads has started. */
+enum { LEAST_SLICE = 1024 };
+
+/* The vectors of the whole batch, cut into the pieces that `threading` counts as its batch. */
+struct vector_plan {
+    struct threading threading;
+    xo_type type;
+    int64_t length, piece_length;
+    void *partial_sums; /* one per piece, for a dot that is cut into slices */
+};
+
+static bool is_sliced(const xo_request *request)
+{
+    return request->method == METHOD_ACROSS_BATCH && request->problem.batch == 1;
+}
+
+static xo_status supports(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS])
+{
+    xo_request in_pieces = *request;
+    if (is_sliced(request) && request->problem.dim[0] / request->threads >= LEAST_SLICE)
+        in_pieces.problem.batch = request->threads;
+    return threading_supports(&in_pieces, wanted);
+}
+
+static void cut_into(struct vector_plan *plan, int64_t piece_length)
+{
+    plan->piece_length = piece_length;
+    plan->threading.batch = (plan->length - 1) / piece_length + 1;
+}
+
+static struct vector_plan plan_of(const xo_request *request)
+{
+    const xo_problem *problem = &request->problem;
+    struct vector_plan plan = {threading_of(request), problem->type,
+                               .length = problem->dim[0] * problem->batch};
+    cut_into(&plan,
+             is_sliced(request) ? (plan.length - 1) / request->threads + 1 : problem->dim[0]);
+    return plan;
+}
+
+static int length_of(const struct vector_plan *plan, int64_t piece)
+{
+    const int64_t left = plan->length - piece * plan->piece_length;
+    return (int)(left < plan->piece_length ? left : plan->piece_length);
+}
+
+static void *element_at(const struct vector_plan *plan, void *vector, int64_t index)
+{
+    return (char *)vector + index * (int64_t)xo_type_bytes(plan->type);
+}
+
+static xo_status prepare_dot(void *state, const xo_request *request, const xo_call *buffers)
+{
+    (void)buffers;
+    struct vector_plan *plan = state;
+    *plan = plan_of(request);
+    if (!is_sliced(request))
+        return xo_ok();
+    plan->partial_sums = calloc((size_t)request->threads, xo_type_bytes(plan->type));
+    return plan->partial_sums != NULL ? xo_ok() : xo_fail(XO_OUT_OF_MEMORY, "out of memory");
+}
+
+static void dot_piece(const void *state, const xo_call *call, int64_t piece)
+{
+    const struct vector_plan *plan = state;
+    const int n = length_of(plan, piece);
+    const void *x = element_at(plan, call->operand[XO_DOT_X], piece * plan->piece_length);
+    const void *y = element_at(plan, call->operand[XO_DOT_Y], piece * plan->piece_length);
+    void *sum = element_at(
+        plan, plan->partial_sums ? plan->partial_sums : call->operand[XO_DOT_RESULT], piece);
+    if (plan->type == XO_F32)
+        *(float *)sum = cblas_sdot(n, x, 1, y, 1);
+    else if (plan->type == XO_F64)
+        *(double *)sum = cblas_ddot(n, x, 1, y, 1);
+    else
+        (plan->type == XO_C32 ? cblas_cdotu_sub : cblas_zdotu_sub)(n, x, 1, y, 1, sum);
+}
+
+static void add_partial_sums(const struct vector_plan *plan, void *result)
+{
+    const int parts = xo_is_complex(plan->type) ? 2 : 1;
+    const bool is_double = xo_is_double(plan->type);
+    for (int part = 0; part < parts; part++) {
+        double sum = 0;
+        for (int64_t i = part; i < plan->threading.batch * parts; i += parts)
+            sum += is_double ? ((const double *)plan->partial_sums)[i]
+                             : ((const float *)plan->partial_sums)[i];
+        if (is_double)
+            ((double *)result)[part] = sum;
+        else
+            ((float *)result)[part] = (float)sum;
+    }
+}
+
+static xo_status run_dot(void *state, const xo_call *call)
+{
+    const struct vector_plan *plan = state;
+    XO_TRY(for_each_member(plan, call, dot_piece));
+    if (plan->partial_sums != NULL)
+        add_partial_sums(plan, call->operand[XO_DOT_RESULT]);
+    return xo_ok();
+}
+
+static void release_dot(void *state)
+{
+    free(((struct vector_plan *)state)->partial_sums);
+}
+
+/* A batch of axpys is one long one, here as on the GPU. */
+static xo_status prepare_axpy(void *state, const xo_request *request, const xo_call *buffers)
+{
+    (void)buffers;
+    struct vector_plan *plan = state;
+    *plan = plan_of(request);
+    const int64_t pieces = request->method == METHOD_ACROSS_BATCH ? request->threads : 1;
+    const int64_t piece_length = (plan->length - 1) / pieces + 1;
+    if (piece_length <= INT_MAX)
+        cut_into(plan, piece_length);
+    return xo_ok();
+}
+
+static void axpy_piece(const void *state, const xo_call *call, int64_t piece)
+{
+    const struct vector_plan *plan = state;
+    const int n = length_of(plan, piece);
+    const void *x = element_at(plan, call->operand[XO_AXPY_X], piece * plan->piece_length);
+    void *y = element_at(plan, call->operand[XO_AXPY_Y], piece * plan->piece_length);
+    if (plan->type == XO_F32)
+        cblas_saxpy(n, XO_AXPY_ALPHA_REAL, x, 1, y, 1);
+    else if (plan->type == XO_F64)
+        cblas_daxpy(n, XO_AXPY_ALPHA_REAL, x, 1, y, 1);
+    else
+        (plan->type == XO_C32 ? cblas_caxpy : cblas_zaxpy)(n, axpy_alpha_of(plan->type), x, 1, y,
+                                                           1);
+}
+
+static xo_status run_axpy(void *state, const xo_call *call)
+{
+    return for_each_member(state, call, axpy_piece);
+}
+
+const xo_backend openblas_dot = {
+    .name = "openblas",
+    .op = "dot",
+    .side = XO_CPU,
+    .traits = XO_TAKES_THREADS,
+    .methods = {"", [METHOD_ACROSS_BATCH] = "split"},
+    .supports = supports,
+    .state_bytes = sizeof(struct vector_plan),
+    .prepare = prepare_dot,
+    .begin = threading_begin,
+    .end = threading_end,
+    .call = run_dot,
+    .release = release_dot,
+};
+
+const xo_backend openblas_axpy = {
+    .name = "openblas",
+    .op = "axpy",
+    .side = XO_CPU,
+    .traits = XO_TAKES_THREADS,
+    .methods = {"", [METHOD_ACROSS_BATCH] = "split"},
+    .supports = supports,
+    .state_bytes = sizeof(struct vector_plan),
+    .prepare = prepare_axpy,
+    .begin = threading_begin,
+    .end = threading_end,
+    .call = run_axpy,
+};

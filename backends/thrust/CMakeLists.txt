@@ -1,0 +1,5 @@
+if(NOT HAVE_CUDA)
+    return()
+endif()
+add_backend(thrust SOURCES thrust.c pool.c sort_u32.cu sort_u64.cu sort_f32.cu ../common/gather.cu
+    LIBRARIES CUDA::cudart)

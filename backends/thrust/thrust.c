@@ -1,0 +1,85 @@
+/* sort: Thrust. Two value arrays go either behind a zip iterator, or by way of indices. */
+#include "common/cuda_status.h"
+#include "common/gather.h"
+#include "common/gpu_sort.h"
+#include "thrust/sort_by_key.h"
+
+enum { METHOD_PLAIN, METHOD_ZIP, METHOD_GATHER };
+
+struct sort_plan {
+    struct thrust_sort sort;
+    thrust_sort_function *run;
+    struct pool pool;
+    struct gather gather;
+};
+
+static xo_status supports(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS])
+{
+    XO_TRY(gpu_sort_supports(request, wanted));
+    return request->problem.batch == 1 ? xo_ok()
+                                       : xo_fail(XO_UNSUPPORTED, "Thrust has no segmented sort");
+}
+
+static xo_status prepare(void *state, const xo_request *request, const xo_call *buffers)
+{
+    (void)buffers;
+    struct sort_plan *plan = state;
+    const xo_type type = request->problem.type;
+    plan->sort = (struct thrust_sort){(int)request->problem.dim[0], &plan->pool, request->stream};
+    plan->run = type == XO_U32   ? thrust_sort_u32
+                : type == XO_U64 ? thrust_sort_u64
+                                 : thrust_sort_f32;
+    if (request->method != METHOD_GATHER)
+        return xo_ok();
+    return cuda_status(gather_prepare(&plan->gather, (uint32_t)plan->sort.count, request->stream));
+}
+
+static xo_status enqueue(void *state, const xo_call *call)
+{
+    const struct sort_plan *plan = state;
+    if (plan->gather.indices == NULL)
+        return plan->run(&plan->sort, call);
+    XO_TRY(cuda_status(gather_begin(&plan->gather, call)));
+    XO_TRY(plan->run(&plan->sort, &(xo_call){{call->operand[XO_SORT_KEYS], plan->gather.indices}}));
+    return cuda_status(gather_end(&plan->gather, call));
+}
+
+static void note(const void *state, char *text, size_t bytes)
+{
+    (void)state;
+    snprintf(text, bytes,
+             "with par_nosync and a caching allocator; the default one would add cudaMalloc and "
+             "cudaFree to every call");
+}
+
+static void release(void *state)
+{
+    const struct sort_plan *plan = state;
+    pool_release(&plan->pool);
+    gather_release(&plan->gather);
+}
+
+static const xo_backend thrust_backend = {
+    .name = "thrust",
+    .op = "sort",
+    .side = XO_GPU,
+    .methods = {[METHOD_PLAIN] = "", [METHOD_ZIP] = "zip", [METHOD_GATHER] = "gather"},
+    .supports = supports,
+    .state_bytes = sizeof(struct sort_plan),
+    .prepare = prepare,
+    .call = enqueue,
+    .note = note,
+    .release = release,
+};
+
+static void describe(void *shared, const xo_facts *facts)
+{
+    (void)shared;
+    add_cccl_version(facts, thrust_version());
+}
+
+const xo_module crossover_module = {
+    .interface_version = XO_INTERFACE_VERSION,
+    .describe = describe,
+    .backends = (const xo_backend *const[]){&thrust_backend, NULL},
+};

@@ -1,0 +1,11 @@
+pkg_check_modules(HIGHWAY IMPORTED_TARGET libhwy-contrib>=1.0 libhwy)
+if(NOT HIGHWAY_FOUND)
+    message(STATUS "No Highway (1.0 or later): building without vqsort")
+    return()
+endif()
+enable_language(CXX)
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_backend(vqsort SOURCES vqsort.c sorters.cpp ../common/packed_sort.c
+    LIBRARIES PkgConfig::HIGHWAY OpenMP::OpenMP_C)
+target_compile_definitions(backend_vqsort PRIVATE HIGHWAY_VERSION="${HIGHWAY_libhwy_VERSION}")
+set_target_properties(backend_vqsort PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
