@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "config/spelling.h"
 #include "ops/ops.h"
+#include "report/ranking_table.h"
 #include "report/summary.h"
 #include "report/wording.h"
 
@@ -176,6 +177,7 @@ void print_evidence(const struct terminal *terminal, const struct race *race,
 {
     fputc('\n', terminal->out);
     print_candidates(terminal, race, limits);
+    print_ranking(terminal, &(struct curve){&race, 1});
     const struct backend_names featured = featured_backends(race);
     if (featured.count > 0)
         print_styled(terminal, STYLE_BOLD, "\nWhere the GPU's time goes\n");

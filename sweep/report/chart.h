@@ -21,6 +21,7 @@ struct chart {
 bool chart_time(struct chart *chart);
 bool chart_rate(struct chart *chart);
 bool chart_speedup(struct chart *chart);
+bool chart_ranking(struct chart *chart);
 bool chart_phases(struct chart *chart);
 bool chart_map(struct chart *chart);
 

@@ -1,16 +1,18 @@
-/* The charts with a line per backend against size: time, rate and speed-up. */
+/* The charts with a line per backend against size: time, rate and speed-up; and the ranking, with a
+ * line per pair of the GPU's ways. */
 #include "report/chart_winners.h"
 
 #include "base/memory.h"
 #include "ops/ops.h"
 #include "report/chart_text.h"
+#include "report/ranking_table.h"
 #include "report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum quantity { TIME, GFLOPS, ELEMENTS, BANDWIDTH, SPEEDUP };
+enum quantity { TIME, GFLOPS, ELEMENTS, BANDWIDTH, SPEEDUP, RATIO };
 
 static const struct {
     const char *column, *title;
@@ -21,11 +23,13 @@ static const struct {
     [ELEMENTS] = {"elements_per_s", "Elements per second", UNIT_PREFIXED},
     [BANDWIDTH] = {"gb_per_s", "GB/s", UNIT_PLAIN},
     [SPEEDUP] = {"speedup", "Speed-up over the fastest CPU candidate", UNIT_FACTOR},
+    [RATIO] = {"ratio", "One way's time over another's", UNIT_FACTOR},
 };
 
 struct line {
-    const struct measurement *like; /* any row of its backend, or of its very candidate */
-    int dash;                       /* from 1; tells the settings of one backend apart */
+    const struct measurement *like;     /* any row of its backend, or of its very candidate */
+    int dash;                           /* from 1; tells the settings of one backend apart */
+    const struct measurement *baseline; /* for a ratio: any row of the way to divide by */
 };
 
 struct lines {
@@ -39,6 +43,8 @@ struct lines {
 static const struct measurement *row_on(const struct lines *lines, const struct line *line,
                                         const struct race *race)
 {
+    if (lines->quantity == RATIO)
+        return way_leader(race, line->like);
     const struct measurement *row = lines->is_per_setting
                                         ? race_row(race, line->like)
                                         : race_leader(race, line->like->side, line->like->backend);
@@ -84,7 +90,7 @@ static void add_line(struct lines *lines, const struct measurement *row)
         return;
     lines->items = make_room(lines->items, lines->count, sizeof *lines->items);
     memmove(&lines->items[at + 1], &lines->items[at], (lines->count++ - at) * sizeof *lines->items);
-    lines->items[at] = (struct line){row, 1};
+    lines->items[at] = (struct line){row, 1, NULL};
 }
 
 /* Those with at least one point. The caller frees `items`. */
@@ -107,6 +113,8 @@ static struct lines lines_of(const struct curve *curve, enum quantity quantity)
 static struct phrase line_title(const struct lines *lines, const struct line *line)
 {
     const struct measurement *row = line->like;
+    if (lines->quantity == RATIO)
+        return pairing_words((struct pairing){row, line->baseline});
     if (lines->is_per_setting)
         return candidate_words(row);
     if (lines->quantity == SPEEDUP)
@@ -125,7 +133,10 @@ static void write_points(FILE *data, const struct lines *lines, const struct lin
     for (size_t i = 0; i < lines->curve->race_count; i++) {
         const struct race *race = lines->curve->races[i];
         const struct measurement *row = row_on(lines, line, race);
-        const struct estimate point = value_of(lines->quantity, race, row);
+        const struct estimate point =
+            lines->quantity == RATIO
+                ? pairing_ratio(race, (struct pairing){line->like, line->baseline})
+                : value_of(lines->quantity, race, row);
         if (row == NULL || !is_plottable(point.value)) {
             has_gap = has_begun;
             continue;
@@ -170,7 +181,7 @@ static void write_lines(struct chart *chart, const struct lines *lines)
     sizes = axis_padded(sizes, 0.03, 0.03);
     for (size_t i = 0; i < lines->count; i++)
         write_points(chart->data, lines, &lines->items[i], &values);
-    if (is_speedup) {
+    if (is_speedup || lines->quantity == RATIO) {
         const double tie = curve->races[0]->tie;
         axis_include(&values, 1 + tie);
         axis_include(&values, 1 / (1 + tie));
@@ -184,7 +195,7 @@ static void write_lines(struct chart *chart, const struct lines *lines)
     chart_set_text(chart, "y_title", QUANTITIES[lines->quantity].title);
     write_value_axis(chart, "y", values, QUANTITIES[lines->quantity].unit, 9);
     write_key(chart, lines);
-    if (!lines->is_per_setting)
+    if (!lines->is_per_setting && lines->quantity != RATIO)
         write_winners(chart, sizes, is_speedup);
 }
 
@@ -212,4 +223,18 @@ bool chart_speedup(struct chart *chart)
 {
     return operation_has_verdict(curve_key(chart->curves)->problem.op) &&
            chart_lines(chart, SPEEDUP);
+}
+
+bool chart_ranking(struct chart *chart)
+{
+    const struct pairings pairings = shown_pairings(chart->curves);
+    struct line items[COUNT_OF(pairings.item)];
+    for (size_t i = 0; i < pairings.count; i++) {
+        items[i] = (struct line){pairings.item[i].way, 1, pairings.item[i].baseline};
+        for (size_t earlier = 0; earlier < i; earlier++)
+            items[i].dash += strcmp(items[earlier].like->backend, items[i].like->backend) == 0;
+    }
+    if (pairings.count > 0)
+        write_lines(chart, &(struct lines){chart->curves, RATIO, false, items, pairings.count});
+    return pairings.count > 0;
 }

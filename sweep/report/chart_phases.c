@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define VENDOR_BACKENDS "cublas, cufft"
-
 static double phases_total_s(const struct measurement *row)
 {
     double total_s = 0;
@@ -39,7 +37,7 @@ static const char *backend_to_show(const struct curve *curve)
     const struct backend_names names = curve_backends(curve, XO_GPU);
     const char *shown = NULL;
     for (size_t i = 0; i < names.count; i++)
-        if ((shown == NULL || word_index(VENDOR_BACKENDS, names.name[i]) >= 0) &&
+        if ((shown == NULL || (is_vendor_library(names.name[i]) && !is_vendor_library(shown))) &&
             has_phases(curve, names.name[i]))
             shown = names.name[i];
     return shown;

@@ -20,6 +20,7 @@ static const struct kind KINDS[] = {
     {"time", "lines", chart_time, TIMES},
     {"rate", "lines", chart_rate, DETAIL},
     {"speedup", "speedup", chart_speedup, CROSSOVER},
+    {"ranking", "speedup", chart_ranking, DETAIL},
     {"phases", "phases", chart_phases, DETAIL},
     {"map", "map", chart_map, MAP},
 };

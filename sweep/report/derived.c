@@ -1,5 +1,6 @@
 #include "report/derived.h"
 
+#include "analysis/ranking.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "ops/ops.h"
@@ -82,6 +83,44 @@ static void write_ranges(FILE *out, const struct curve *curve, const char *backe
     }
 }
 
+static void write_pairing(FILE *out, const struct race *race, const struct ways *ways, size_t rank,
+                          size_t baseline_rank)
+{
+    const struct measurement *way = ways->row[rank], *baseline = ways->row[baseline_rank];
+    const struct estimate ratio = pairing_ratio(race, (struct pairing){way, baseline});
+    const enum winner winner = winner_of(ratio, race->tie);
+    const struct phrase fields[] = {
+        phrase_of("%zu", rank + 1),
+        phrase_of("%s", way->backend),
+        phrase_of("%s", way->setting),
+        number_text(way->time_s.value),
+        phrase_of("%zu", baseline_rank + 1),
+        phrase_of("%s", baseline->backend),
+        phrase_of("%s", baseline->setting),
+        number_text(baseline->time_s.value),
+        number_text(ratio.value),
+        number_text(ratio.low),
+        number_text(ratio.high),
+        is_decisive(winner) ? phrase_of("slower") : word_at(WINNER_WORDS, (int)winner),
+    };
+    write_columns(out, &(struct line){.key = race->key}, KEY_COLUMNS);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        write_field(out, false, fields[i].text);
+    write_fields(out, (const char *const[]){way->origin}, 1);
+}
+
+/* Each way of one backend, against every way that is faster. */
+static void write_rankings(FILE *out, const struct curve *curve, const char *backend)
+{
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct ways ways = race_ranking(curve->races[i]);
+        for (size_t rank = 1; rank < ways.count; rank++)
+            for (size_t above = 0; above < rank && strcmp(ways.row[rank]->backend, backend) == 0;
+                 above++)
+                write_pairing(out, curve->races[i], &ways, rank, above);
+    }
+}
+
 struct derived_table {
     const char *file;
     const char *columns; /* after the key's */
@@ -111,6 +150,10 @@ xo_status derived_write(const char *run_folder, const struct curves *curves)
          "gpu_gflops,speedup,speedup_low,speedup_high,winner,origin",
          write_speedups, curves},
         {"crossovers.csv", "backend,size_from,size_to,winner,origin", write_ranges, curves},
+        {"rankings.csv",
+         "rank,backend,setting,time_s,baseline_rank,baseline_backend,baseline_setting,"
+         "baseline_time_s,ratio,ratio_low,ratio_high,outcome,origin",
+         write_rankings, curves},
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         XO_TRY(replace_file(path_join(run_folder, tables[i].file).text, write_table, &tables[i]));

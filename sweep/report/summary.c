@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "ops/ops.h"
+#include "report/ranking_table.h"
 #include "report/wording.h"
 
 #include <inttypes.h>
@@ -186,6 +187,7 @@ static void print_curve(const struct terminal *terminal, const struct curve *cur
                                                                                        curve);
     print_troubles(terminal, curve, machine);
     print_sentences(terminal, curve, subject.text);
+    print_ranking(terminal, curve);
     if (curve_backends(curve, XO_GPU).count == 0)
         return;
     struct phrase footnote = includes_words(key);

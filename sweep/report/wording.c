@@ -13,8 +13,8 @@ struct rewording {
 };
 
 static const struct rewording TITLES[] = {
-    {"openblas", "OpenBLAS"}, {"fftw", "FFTW"},         {"cublas", "cuBLAS"},
-    {"cufft", "cuFFT"},       {"cuda", "CUDA runtime"}, {BEST_BACKEND, "the GPU"},
+    {"openblas", "OpenBLAS"}, {"fftw", "FFTW"}, {"cublas", "cuBLAS"}, {"cufft", "cuFFT"},
+    {"cuda", "CUDA runtime"}, {"cub", "CUB"},   {"thrust", "Thrust"}, {BEST_BACKEND, "the GPU"},
 };
 
 /* The plain choice goes without saying. */
@@ -24,7 +24,9 @@ static const struct rewording SETTINGS[] = {
 };
 
 static const struct rewording VARIANTS[] = {
-    {"n", ""}, {"t", "transposed"}, {"col", "column-major"}, {"device", "within the GPU"}};
+    {"n", ""},  {"t", "transposed"}, {"col", "column-major"}, {"device", "within the GPU"},
+    {"nn", ""}, {"tf32", "TF32"},    {"random", ""},          {"few", "few distinct"},
+};
 
 static const struct rewording CLASSES[] = {
     {"power-of-two", "powers of two"},
@@ -57,7 +59,7 @@ const char *backend_title(const char *backend)
 
 bool is_vendor_library(const char *backend)
 {
-    return word_index("cublas, cufft", backend) >= 0;
+    return word_index("cublas, cufft, cub, thrust", backend) >= 0;
 }
 
 struct phrase setting_words(const struct measurement *row)

@@ -1,0 +1,81 @@
+#include "analysis/ranking.h"
+
+#include "analysis/statistics.h"
+
+#include <math.h>
+
+const char *method_of(const struct measurement *row)
+{
+    const char *method = strstr(row->setting, "method=");
+    return method != NULL ? strchr(method, '=') + 1 : "";
+}
+
+static bool are_of_one_way(const struct measurement *a, const struct measurement *b)
+{
+    return strcmp(a->backend, b->backend) == 0 && strcmp(method_of(a), method_of(b)) == 0;
+}
+
+const struct measurement *way_leader(const struct race *race, const struct measurement *like)
+{
+    const struct measurement *leader = NULL;
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (row->status == XO_OK && are_of_one_way(row, like) &&
+            (leader == NULL || row->time_s.value < leader->time_s.value))
+            leader = row;
+    return leader;
+}
+
+struct ways race_ranking(const struct race *race)
+{
+    struct ways ways = {0};
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++) {
+        if (row->side != XO_GPU || way_leader(race, row) != row || ways.count == MOST_WAYS)
+            continue;
+        size_t at = ways.count++;
+        for (; at > 0 && ways.row[at - 1]->time_s.value > row->time_s.value; at--)
+            ways.row[at] = ways.row[at - 1];
+        ways.row[at] = row;
+    }
+    return ways;
+}
+
+/* In the order of the largest size at which each has a time. */
+static struct ways curve_ways(const struct curve *curve)
+{
+    struct ways all = {0};
+    for (size_t i = curve->race_count; i-- > 0;) {
+        const struct ways here = race_ranking(curve->races[i]);
+        for (size_t j = 0; j < here.count; j++) {
+            size_t at = 0;
+            while (at < all.count && !are_of_one_way(all.row[at], here.row[j]))
+                at++;
+            if (at == all.count && at < MOST_WAYS)
+                all.row[all.count++] = here.row[j];
+        }
+    }
+    return all;
+}
+
+struct pairings curve_pairings(const struct curve *curve)
+{
+    const struct ways ways = curve_ways(curve);
+    struct pairings pairings = {0};
+    for (size_t i = 1; i < ways.count; i++) {
+        size_t sibling = 0;
+        while (strcmp(ways.row[sibling]->backend, ways.row[i]->backend) != 0)
+            sibling++;
+        pairings.item[pairings.count++] = (struct pairing){ways.row[i], ways.row[0]};
+        if (sibling != 0 && sibling != i)
+            pairings.item[pairings.count++] = (struct pairing){ways.row[i], ways.row[sibling]};
+    }
+    return pairings;
+}
+
+struct estimate pairing_ratio(const struct race *race, struct pairing pairing)
+{
+    const struct measurement *way = way_leader(race, pairing.way);
+    const struct measurement *baseline = way_leader(race, pairing.baseline);
+    if (way == NULL || baseline == NULL)
+        return (struct estimate){NAN, NAN, NAN};
+    return ratio_of(way->time_s, baseline->time_s);
+}

@@ -1,0 +1,39 @@
+/* The race among the GPU's own candidates. A way is a backend and one of its methods, at its best
+ * launch and transfer. All of it points into the races. */
+#ifndef ANALYSIS_RANKING_H
+#define ANALYSIS_RANKING_H
+
+#include "analysis/curves.h"
+
+enum { MOST_WAYS = 16 };
+
+/* One row for each way. */
+struct ways {
+    const struct measurement *row[MOST_WAYS];
+    size_t count;
+};
+
+/* Two ways, each named by any of its rows. */
+struct pairing {
+    const struct measurement *way, *baseline;
+};
+
+struct pairings {
+    struct pairing item[2 * MOST_WAYS];
+    size_t count;
+};
+
+/* Fastest first. */
+struct ways race_ranking(const struct race *race);
+/* The comparisons worth showing: each way with the one that leads at the largest size, and with the
+ * leading way of its own backend. */
+struct pairings curve_pairings(const struct curve *curve);
+
+/* The fastest row of the same way as `like`; NULL if it has no time in this race. */
+const struct measurement *way_leader(const struct race *race, const struct measurement *like);
+/* The way's time over its baseline's; NaN unless both have one. */
+struct estimate pairing_ratio(const struct race *race, struct pairing pairing);
+/* What follows "method=" in the row's setting; empty for the plain one. */
+const char *method_of(const struct measurement *row);
+
+#endif
