@@ -1,8 +1,13 @@
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
-add_executable(harness_cost harness_cost.c)
-target_link_libraries(harness_cost PRIVATE core PkgConfig::OPENBLAS)
+add_library(bench STATIC bench.c)
+target_link_libraries(bench PUBLIC core PkgConfig::OPENBLAS)
 if(TARGET backend_cublas)
-    target_compile_definitions(harness_cost PRIVATE HAVE_CUBLAS)
-    target_link_libraries(harness_cost PRIVATE CUDA::cublas CUDA::cudart)
+    target_compile_definitions(bench PUBLIC HAVE_CUBLAS)
+    target_link_libraries(bench PUBLIC CUDA::cublas CUDA::cudart)
 endif()
+
+foreach(name IN ITEMS harness_cost gemm_cost)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE bench)
+endforeach()
