@@ -48,6 +48,11 @@ need_to_build() {
     need libcsv-dev links csv.h csv
 }
 
+# Optional: without Highway there is no vqsort backend.
+need_to_sort() {
+    need libhwy-dev has_module libhwy-contrib
+}
+
 need_to_draw() {
     has_program gnuplot || missing+=(gnuplot-nox fonts-dejavu-core)
 }
