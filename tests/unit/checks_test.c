@@ -283,7 +283,7 @@ static const struct family FAMILIES[] = {
     {"large_gemv", "op = gemv\ntype = f32, c64\nshape = 1009x1013, 3x100003", solve_gemv},
     {"small_gemm",
      "op = gemm\n" ALL_FLOATS "variant = nn, nt, tn, tt, nn+col, nt+col, tn+col, tt+col\nshape = "
-                              "1x1x1, 7x13x5, 2x4099x3\nbatch = 1, 2",
+     "1x1x1, 7x13x5, 2x4099x3\nbatch = 1, 2",
      solve_gemm},
     {"large_gemm", "op = gemm\nvariant = nn, tf32\nshape = 4096x4096x8, 16x4096x4096",
      solve_large_gemm},
