@@ -1,6 +1,6 @@
 #include "fft_kernel.h"
 
-#include "common/device.cuh"
+#include "cuda_support/device.cuh"
 #include "port.cuh"
 
 namespace

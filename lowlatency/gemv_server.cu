@@ -1,6 +1,6 @@
 #include "gemv_server.h"
 
-#include "common/device.cuh"
+#include "cuda_support/device.cuh"
 #include "port.cuh"
 
 namespace

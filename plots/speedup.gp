@@ -5,7 +5,7 @@ set object 1000 rectangle from graph 0, first 1 / (1.0 + tie) to graph 1, first 
 set arrow 1000 from graph 0, first 1 to graph 1, first 1 nohead back linecolor rgb soft_ink
 
 # Beside the plot, with the key on whichever side of it has more room.
-set label 1200 sprintf("tie: within %g%%", 100 * tie) at graph 1 + 8.0 / plot_width, first 1 left \
+set label 1200 sprintf("tie band: %g%%", 100 * tie) at graph 1 + 8.0 / plot_width, first 1 left \
     textcolor rgb soft_ink
 if (y_high * y_low < 1) {
     set key at screen across(left + plot_width + 8), graph 0 left bottom

@@ -1,9 +1,9 @@
 /* sort: CUB's radix sort, with its memory allocated beforehand. It carries one value array, so two
  * go by way of indices. */
-#include "common/cuda_status.h"
 #include "common/gather.h"
 #include "common/gpu_sort.h"
 #include "cub/radix_sort.h"
+#include "cuda_support/cuda_status.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "gemv_kernel.h"
 
-#include "common/device.cuh"
+#include "cuda_support/device.cuh"
 
 #include <type_traits>
 

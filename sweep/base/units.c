@@ -25,7 +25,7 @@ static struct phrase scaled(double value, double step, const char *units, int la
 
 struct phrase readable_seconds(double seconds)
 {
-    return scaled(seconds * 1e9, 1000, "ns, µs, ms, s", 3);
+    return scaled(fabs(seconds) < 1e-12 ? 0 : seconds * 1e9, 1000, "ns, µs, ms, s", 3);
 }
 
 struct phrase readable_bytes(double bytes)

@@ -32,6 +32,8 @@ static xo_status take_flag(const struct command *command, char ***arguments,
     int index = 0;
     flag->value = *(*arguments)++;
     text_next_item(&flag->value, '=', &typed);
+    if (command->takes_config_keys && strcmp(typed.text, "--set") == 0)
+        return xo_fail(XO_BAD_INPUT, "here every key is a flag of its own, as in --type f64");
     XO_TRY(choose_word("flag", typed.text, names.text, &index));
     flag->name = phrase_of("%s", word_at(names.text, index).text + 2);
     if (is_switch(command, flag->name.text)) {

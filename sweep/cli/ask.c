@@ -41,7 +41,7 @@ static xo_status read_question(struct inquiry *inquiry)
     for (size_t i = 0; i < invocation->flag_count; i++) {
         const struct given_flag *flag = &invocation->flags[i];
         if (word_index(option_names().text, flag->name.text) >= 0)
-            XO_TRY(section_set(section, flag->name.text, flag->value, "ask"));
+            XO_TRY(section_set(section, flag->name.text, flag->value, "the command line"));
     }
     return config_expand(&inquiry->config);
 }

@@ -5,6 +5,8 @@
 #include "report/summary.h"
 #include "store/manifest.h"
 
+#include <stdlib.h>
+
 static void print_where(const struct terminal *notes, const char *folder,
                         const struct charts_outcome *charts)
 {
@@ -17,6 +19,27 @@ static void print_where(const struct terminal *notes, const char *folder,
     else if (charts->first.text[0] != '\0')
         fprintf(notes->out, "Charts: %zu, as SVG and PNG. Start with %s\n", charts->written,
                 charts->first.text);
+}
+
+/* A config that does not read is no reason to withhold the rest of the report. */
+static void print_if_unfinished(const struct terminal *terminal, const char *folder,
+                                const struct record *record, const struct machine *machine)
+{
+    struct config config = {0};
+    if (config_read(&config, path_join(folder, CONFIG_FILE).text).code == XO_OK &&
+        config_expand(&config).code == XO_OK) {
+        const struct plan plan =
+            plan_next(&config, record, machine->is_gpu_recorded ? &(struct record){0} : NULL);
+        if (plan.count > 0)
+            print_paragraph(terminal, STYLE_BOLD, 0,
+                            phrase_of("This run is unfinished, so its verdicts may change: at "
+                                      "least %zu more race%s due. "
+                                      "`run --resume` carries on.",
+                                      plan.count, plan.count == 1 ? " is" : "s are")
+                                .text);
+        free(plan.tasks);
+    }
+    config_release(&config);
 }
 
 /* The files come first: a reader that hangs up on the summary must not cost them. */
@@ -33,6 +56,7 @@ static xo_status report_record(const char *folder, const json_t *manifest,
     if (terminal != NULL) {
         print_summary(terminal, &curves, &machine);
         print_warnings(terminal, manifest, "When this was measured: ");
+        print_if_unfinished(terminal, folder, record, &machine);
         fflush(terminal->out);
     }
     print_where(notes, folder, &charts);

@@ -13,7 +13,7 @@ struct reader {
     bool is_started;
     size_t bytes;
     atomic_int *unready; /* readers that have yet to touch their memory */
-    double start_s, end_s;
+    double start_s, end_s, quickest_pass_s;
     bool is_done;
 };
 
@@ -28,8 +28,12 @@ static void *read_share(void *argument)
     reader->start_s = host_now_s();
     reader->is_done = share != NULL;
     /* The C library's search is a vectorised read, whatever this file is compiled for. */
-    for (int pass = 0; pass < PASSES && reader->is_done; pass++)
+    reader->quickest_pass_s = INFINITY;
+    for (int pass = 0; pass < PASSES && reader->is_done; pass++) {
+        const double start_s = host_now_s();
         reader->is_done = memchr(share, 2 + pass, reader->bytes) == NULL;
+        reader->quickest_pass_s = fmin(reader->quickest_pass_s, host_now_s() - start_s);
+    }
     reader->end_s = host_now_s();
     /* Unmapping interrupts the other readers, so it waits for them. */
     return share;
@@ -47,20 +51,22 @@ static double host_bandwidth(uint64_t bytes, int threads)
         reader->is_started = pthread_create(&reader->thread, NULL, read_share, reader) == 0;
         unready -= !reader->is_started;
     }
-    double start_s = INFINITY, end_s = 0;
+    double start_s = INFINITY, end_s = 0, one_reader = 0;
     bool is_done = true;
     for (int i = 0; i < threads; i++) {
         if (readers[i].is_started)
             pthread_join(readers[i].thread, &shares[i]);
         start_s = fmin(start_s, readers[i].start_s);
         end_s = fmax(end_s, readers[i].end_s);
+        one_reader = fmax(one_reader, (double)readers[i].bytes / readers[i].quickest_pass_s);
         is_done = is_done && readers[i].is_done;
     }
     for (int i = 0; i < threads; i++)
         free(shares[i]);
     free(shares);
     free(readers);
-    return is_done ? PASSES * (double)bytes / (end_s - start_s) / 1e9 : NAN;
+    /* One thread that is kept waiting spoils the total, but not what another reached alone. */
+    return is_done ? fmax(PASSES * (double)bytes / (end_s - start_s), one_reader) / 1e9 : NAN;
 }
 
 static xo_status time_copies(const struct rig *rig, void *to, xo_place place, void *from,

@@ -28,15 +28,15 @@ static void add_unmeasured(struct plan *plan, const struct sweep *sweep,
             add_task(plan, &sweep->races[i], &sweep->policy, 1);
 }
 
-/* A race is run twice if it is close, or if a crossover rests on it; and a third time if that leaves it unsure. */
+/* A race is run twice if it is close, or if a crossover rests on it; and a third time if that
+ * leaves it unsure. */
 static bool needs_another_attempt(const struct curve *curve, size_t index,
                                   const struct backend_names *rivals)
 {
     const struct race *race = curve->races[index];
     for (size_t i = 0; i < rivals->count && race->attempt < MOST_ATTEMPTS; i++) {
         const struct verdict verdict = race_verdict(race, rivals->name[i]);
-        if (race->attempt == 1 ? is_close(&verdict, race->tie)
-                               : verdict.winner == WINNER_UNSURE)
+        if (race->attempt == 1 ? is_close(&verdict, race->tie) : verdict.winner == WINNER_UNSURE)
             return true;
     }
     return race->attempt == 1 && is_at_an_edge(curve, index);

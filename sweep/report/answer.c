@@ -52,12 +52,14 @@ void print_verdict(const struct terminal *terminal, const struct race *race,
             terminal, i == 0 ? STYLE_BOLD : STYLE_PLAIN, 0,
             phrase_of("%s: %s.", lead.text, verdict_words(&verdict, race->tie).text).text);
     }
+    struct curve curve = {&race, 1};
+    print_paragraph(terminal, STYLE_PLAIN, 0, caveat_words(&curve).text);
     if (featured.count == 0)
         return;
-    const struct phrase price = price_words(&(struct curve){&race, 1}, featured.name[0]);
-    if (price.text[0] != '\0')
-        print_paragraph(terminal, STYLE_PLAIN, 0, price.text);
+    print_paragraph(terminal, STYLE_PLAIN, 0, price_words(&curve, featured.name[0]).text);
     print_paragraph(terminal, STYLE_FAINT, 0, includes_words(&race->key).text);
+    print_paragraph(terminal, STYLE_FAINT, 0,
+                    own_code_words(&(struct curves){.items = &curve, .count = 1}).text);
 }
 
 static int by_time(const void *a, const void *b)
@@ -78,7 +80,9 @@ static struct phrase share_words(struct share share)
                      : percent < 9.5 ? 1
                                      : 0,
                      percent, word_at(BOUND_WORDS, (int)share.bound).text,
-                     share.is_cached ? ", in cache" : "");
+                     share.is_cached         ? ", in cache"
+                     : share.fraction > 1.05 ? ", partly cached"
+                                             : "");
 }
 
 static void add_candidate(struct table *table, const struct race *race,
@@ -91,7 +95,7 @@ static void add_candidate(struct table *table, const struct race *race,
     const struct phrase cells[] = {
         candidate_words(row),
         readable_seconds(time_s.value),
-        phrase_of("±%.0f%%", 100 * spread),
+        spread < 1 ? phrase_of("±%.0f%%", 100 * spread) : phrase_of("erratic"),
         readable_seconds(row->time_p99_s),
         phrase_of("%" PRId64, row->iterations),
         readable_number(rate_of(row)),
@@ -108,7 +112,7 @@ static void print_candidates(const struct terminal *terminal, const struct race 
     struct measurement *rows = allocate_zeroed(race->row_count, sizeof *rows);
     memcpy(rows, race->rows, race->row_count * sizeof *rows);
     qsort(rows, race->row_count, sizeof *rows, by_time);
-    struct table table = {.alignments = "llrrrrrrl"};
+    struct table table = {.alignments = "llrrrRRRl"};
     table_add_headings(&table, phrase_of(", candidate, time, , p99, calls, %s, GB/s, of the limit",
                                          curve_rate_unit(&(struct curve){&race, 1}))
                                    .text);
@@ -128,6 +132,9 @@ static void print_candidates(const struct terminal *terminal, const struct race 
                         phrase_of("%s %s GB/s", word_at(BOUND_WORDS, bound).text,
                                   readable_number(gb_per_s[bound]).text)
                             .text);
+    if (known.text[0] != '\0' && isnan(limits->gpu_gb_per_s) &&
+        race_leader(race, XO_GPU, BEST_BACKEND))
+        phrase_add(&known, "; the GPU's cannot be measured here");
     if (known.text[0] != '\0')
         print_paragraph(terminal, STYLE_FAINT, 2,
                         phrase_of("Limits, as measured: %s.", known.text).text);
@@ -207,7 +214,7 @@ void print_what_ifs(const struct terminal *terminal, const struct record *record
 {
     if (count == 0)
         return;
-    struct table table = {.alignments = "llrrl"};
+    struct table table = {.alignments = "llRRl"};
     struct phrase untried[OBSTACLE_COUNT] = {{""}};
     print_styled(terminal, STYLE_BOLD, "\nWhat would change the answer\n");
     for (size_t i = 0; i < count; i++) {

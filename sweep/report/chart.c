@@ -63,14 +63,21 @@ static void write_subtitle(const struct chart *chart, const struct race_key *key
     write_heading(chart, "subtitle", LABEL_FONT_PX, line.text);
 }
 
+/* A sweep that is named after its operation, or after the command, adds nothing to the title. */
+static struct phrase titled(const struct race_key *key, const char *subject)
+{
+    const bool is_own_name =
+        strcmp(key->sweep, key->problem.op) != 0 && strcmp(key->sweep, "ask") != 0;
+    return is_own_name ? phrase_of("%s: %s", key->sweep, subject) : phrase_of("%s", subject);
+}
+
 void chart_begin(const struct chart *chart, const char *name)
 {
     const struct race_key *key = curve_key(chart->curves);
     const struct phrase subject = key->size2 != 0 ? map_words(key) : curve_words(key);
     fprintf(chart->script, "%sload \"style.gp\"\n", chart_signature(name).text);
     chart_set_text(chart, "name", name);
-    write_heading(chart, "title", TITLE_FONT_PX,
-                  phrase_of("%s: %s", key->sweep, subject.text).text);
+    write_heading(chart, "title", TITLE_FONT_PX, titled(key, subject.text).text);
     write_subtitle(chart, key);
 }
 

@@ -14,14 +14,10 @@ static double phases_total_s(const struct measurement *row)
     return total_s;
 }
 
-/* Not always the leader: that may be another setting, chosen by an earlier attempt. */
 static const struct measurement *row_with_phases(const struct race *race, const char *backend)
 {
-    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-        if (row->status == XO_OK && strcmp(row->backend, backend) == 0 &&
-            is_plottable(phases_total_s(row)))
-            return row;
-    return NULL;
+    const struct measurement *leader = race_leader(race, XO_GPU, backend);
+    return leader != NULL && is_plottable(phases_total_s(leader)) ? leader : NULL;
 }
 
 static bool has_phases(const struct curve *curve, const char *backend)

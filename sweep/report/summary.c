@@ -19,6 +19,8 @@ void print_machine(const struct terminal *terminal, const struct machine *machin
         phrase_of("GPU: %s", machine->gpu[0] ? gpu_words(machine).text : "none measured");
     if (machine->no_gpu_reason[0] != '\0')
         phrase_add(&gpu, " (%s%s)", machine->gpu[0] ? "here, " : "", machine->no_gpu_reason);
+    if (machine->gpu[0] == '\0')
+        phrase_add(&gpu, "; --gpu-from results/h100 races this CPU against a recorded one");
     print_paragraph(terminal, STYLE_PLAIN, 0, gpu.text);
 }
 
@@ -50,10 +52,12 @@ static struct phrase winner_cell(const struct verdict *verdict)
 {
     if (verdict->winner == WINNER_UNMEASURED) {
         const struct measurement *only = verdict->cpu ? verdict->cpu : verdict->gpu;
-        return only ? phrase_of("alone: %s", candidate_words(only).text) : phrase_of("-");
+        return only ? phrase_of("no rival for %s", candidate_words(only).text) : phrase_of("-");
     }
     if (!is_decisive(verdict->winner))
-        return word_at(WINNER_WORDS, (int)verdict->winner);
+        return phrase_of("%s (%s to %s)", word_at(WINNER_WORDS, (int)verdict->winner).text,
+                         readable_number(verdict->speedup.low).text,
+                         readable_number(verdict->speedup.high).text);
     const bool is_cpu = verdict->winner == WINNER_CPU;
     return phrase_of("%s: %s", is_cpu ? "CPU" : "GPU",
                      candidate_words(is_cpu ? verdict->cpu : verdict->gpu).text);
@@ -65,7 +69,7 @@ static void print_race_table(const struct terminal *terminal, const struct curve
     const char *vendor = NULL, *unit = curve_rate_unit(curve);
     for (size_t i = 0; i < backends.count && backends.count > 1 && vendor == NULL; i++)
         vendor = is_vendor_library(backends.name[i]) ? backends.name[i] : NULL;
-    struct table table = {.alignments = "rrrrrrrrrl"};
+    struct table table = {.alignments = "rrrRrrRrRl"};
     table_add_headings(
         &table, phrase_of("N, CPU time, p99, %s, GPU time, p99, %s, speed-up, %s only, winner",
                           unit, unit, vendor ? backend_title(vendor) : "")
@@ -152,54 +156,82 @@ static void print_troubles(const struct terminal *terminal, const struct curve *
     }
 }
 
+static struct phrase outcome_words(const struct curve *curve, const char *backend)
+{
+    const struct verdict only = race_verdict(curve->races[0], backend);
+    return curve->race_count == 1 ? verdict_words(&only, curve->races[0]->tie)
+                                  : ranges_words(curve, backend);
+}
+
+/* The best of the GPU's backends first, and then each alone. On a map there is room only for the
+ * vendor's. */
 static void print_sentences(const struct terminal *terminal, const struct curve *curve,
                             const char *subject)
 {
-    const struct backend_names rivals = curve_rivals(curve);
-    const size_t backend_count = rivals.count - 1;
-    if (backend_count == 0 || curve_backends(curve, XO_CPU).count == 0)
+    const struct backend_names backends = curve_backends(curve, XO_GPU);
+    if (backends.count == 0 || curve_backends(curve, XO_CPU).count == 0)
         return;
-    for (size_t i = 0; i < backend_count; i++) {
-        const char *lead = i == 0 ? subject : "…";
-        const struct verdict only = race_verdict(curve->races[0], rivals.name[i]);
-        const struct phrase words = curve->race_count == 1
-                                        ? verdict_words(&only, curve->races[0]->tie)
-                                        : ranges_words(curve, rivals.name[i]);
-        print_paragraph(terminal, STYLE_BOLD, i == 0 ? 2 : 4,
-                        phrase_of("%s%s %s", lead, i == 0 ? ":" : "", words.text).text);
-    }
-    for (size_t i = 0; i < backend_count; i++) {
-        const struct phrase price = price_words(curve, rivals.name[i]);
-        if (price.text[0] != '\0')
-            print_paragraph(terminal, STYLE_PLAIN, 2, price.text);
-    }
+    const char *leading = backends.count == 1 ? backends.name[0] : BEST_BACKEND;
+    print_paragraph(terminal, STYLE_BOLD, 2,
+                    phrase_of("%s: %s", subject, outcome_words(curve, leading).text).text);
+    for (size_t i = 0; i < backends.count && backends.count > 1; i++)
+        if (curve_key(curve)->size2 == 0 || is_vendor_library(backends.name[i]))
+            print_paragraph(terminal, STYLE_PLAIN, 4,
+                            phrase_of("with %s only: %s", backend_title(backends.name[i]),
+                                      outcome_words(curve, backends.name[i]).text)
+                                .text);
 }
 
-static void print_curve(const struct terminal *terminal, const struct curve *curve,
+static void print_footnotes(const struct terminal *terminal, const struct curve *curve,
+                            const struct machine *machine)
+{
+    const struct backend_names backends = curve_backends(curve, XO_GPU);
+    for (size_t i = 0; i < backends.count; i++)
+        print_paragraph(terminal, STYLE_FAINT, 2, price_words(curve, backends.name[i]).text);
+    struct phrase footnote = includes_words(curve_key(curve));
+    if (machine->is_gpu_recorded)
+        phrase_add(&footnote, " GPU times: %s; only recorded sizes can narrow a crossover.",
+                   gpu_words(machine).text);
+    if (backends.count > 0)
+        print_paragraph(terminal, STYLE_FAINT, 2, footnote.text);
+}
+
+static struct phrase with_scenario(struct phrase subject, const struct race_key *key)
+{
+    phrase_join(&subject, ", ", scenario_words(key).text);
+    return subject;
+}
+
+/* A map with verdicts gets a sentence for each P in place of a table: its picture has the rest. */
+static void print_curve(const struct terminal *terminal, const struct curves *curves, size_t index,
                         const struct machine *machine)
 {
+    const struct curve *curve = &curves->items[index];
     const struct race_key *key = curve_key(curve);
-    struct phrase subject = curve_words(key);
-    phrase_join(&subject, ", ", scenario_words(key).text);
-    fputc('\n', terminal->out);
-    print_paragraph(terminal, STYLE_BOLD, 0, phrase_of("[%s] %s", key->sweep, subject.text).text);
-    (operation_has_verdict(key->problem.op) ? print_race_table : print_overhead_table)(terminal,
-                                                                                       curve);
+    const bool has_verdict = operation_has_verdict(key->problem.op);
+    const bool is_brief = key->size2 != 0 && has_verdict && curve_backends(curve, XO_GPU).count > 0;
+    const struct phrase subject = with_scenario(is_brief ? map_words(key) : curve_words(key), key);
+    if (!is_brief || index == 0 || compare_maps(curve_key(curve - 1), key) != 0) {
+        fputc('\n', terminal->out);
+        print_paragraph(terminal, STYLE_BOLD, 0,
+                        phrase_of("[%s] %s", key->sweep, subject.text).text);
+    }
+    if (!is_brief)
+        (has_verdict ? print_race_table : print_overhead_table)(terminal, curve);
+    print_sentences(terminal, curve, is_brief ? curve_words(key).text : subject.text);
     print_troubles(terminal, curve, machine);
-    print_sentences(terminal, curve, subject.text);
-    print_ranking(terminal, curve);
-    if (curve_backends(curve, XO_GPU).count == 0)
-        return;
-    struct phrase footnote = includes_words(key);
-    if (machine->is_gpu_recorded)
-        phrase_add(&footnote, " GPU times: %s.", gpu_words(machine).text);
-    print_paragraph(terminal, STYLE_FAINT, 2, footnote.text);
+    print_paragraph(terminal, STYLE_PLAIN, 2, caveat_words(curve).text);
+    if (!is_brief)
+        print_ranking(terminal, curve);
+    if (!is_brief || index + 1 == curves->count || compare_maps(curve_key(curve + 1), key) != 0)
+        print_footnotes(terminal, curve, machine);
 }
 
 void print_summary(const struct terminal *terminal, const struct curves *curves,
                    const struct machine *machine)
 {
     print_machine(terminal, machine);
+    print_paragraph(terminal, STYLE_FAINT, 0, own_code_words(curves).text);
     for (size_t i = 0; i < curves->count; i++)
-        print_curve(terminal, &curves->items[i], machine);
+        print_curve(terminal, curves, i, machine);
 }

@@ -10,14 +10,15 @@ struct terminal {
     FILE *out;
     bool is_interactive;
     bool has_colour;
-    int width;
+    int width;   /* of a paragraph */
+    int columns; /* of the screen */
 };
 
 /* Colour needs a terminal that is not dumb, and no NO_COLOR. */
 struct terminal terminal_on(FILE *out);
 
 void print_styled(const struct terminal *terminal, enum style style, const char *text);
-/* Whole lines, broken at spaces, each indented. */
+/* Whole lines, broken at spaces, each indented; none for an empty text. */
 void print_paragraph(const struct terminal *terminal, enum style style, int indent,
                      const char *text);
 
@@ -26,7 +27,8 @@ struct cell {
     enum style style;
 };
 
-/* `alignments` has an 'l' or an 'r' per column. The rest starts zeroed. */
+/* `alignments` has an 'l' or an 'r' per column, in capitals if a narrow screen can do without it.
+ * The rest starts zeroed. */
 struct table {
     const char *alignments;
     struct cell *cells;

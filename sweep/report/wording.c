@@ -42,6 +42,8 @@ static const struct rewording PLACES[] = {
     {"A:resident", "matrix resident"},
 };
 
+static const struct rewording OPERANDS[] = {{"in", "the input"}, {"out", "the output"}};
+
 static const char *reworded(const struct rewording *table, size_t count, const char *word)
 {
     for (size_t i = 0; i < count; i++)
@@ -168,17 +170,14 @@ struct phrase ranges_words(const struct curve *curve, const char *backend)
                                     "too noisy to tell", "no verdict"};
     struct phrase words = {""};
     struct range range;
-    bool has_verb = false, names_rival = false;
+    bool has_verb = false;
     for (size_t next = 0; curve_next_range(curve, backend, &next, &range);) {
         const bool is_first = words.text[0] == '\0', is_win = is_decisive(range.winner);
         phrase_join(&words, ", ", subjects[range.winner]);
         phrase_add(&words, "%s%s", is_win && !has_verb ? " wins" : "",
                    extent_words(&range, is_first, next == curve->race_count).text);
         has_verb = is_win;
-        names_rival = names_rival || range.winner == WINNER_GPU;
     }
-    if (!names_rival)
-        phrase_add(&words, " (against %s)", backend_title(backend));
     return words;
 }
 
@@ -192,7 +191,7 @@ static struct phrase factor_words(const char *faster, const char *slower, struct
 struct phrase verdict_words(const struct verdict *verdict, double tie)
 {
     if (verdict->winner == WINNER_UNMEASURED)
-        return phrase_of("the %s has no time", verdict->cpu == NULL ? "CPU" : "GPU");
+        return phrase_of("nothing was measured on the %s", verdict->cpu == NULL ? "CPU" : "GPU");
     const char *cpu = backend_title(verdict->cpu->backend);
     const char *gpu = backend_title(verdict->gpu->backend);
     const struct estimate ratio = verdict->speedup;
@@ -218,9 +217,9 @@ static struct phrase transfer_words(const struct race_key *key, xo_place home, c
     operand_homes(op, key, &work, homes);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
         if (homes[i] == home && (work.operand[i].use & XO_READ))
-            phrase_join(&inputs, " and ", op->operands[i]);
+            phrase_join(&inputs, " and ", REWORDED(OPERANDS, op->operands[i]));
         if (homes[i] == home && (work.operand[i].use & XO_WRITTEN))
-            phrase_join(&outputs, " and ", op->operands[i]);
+            phrase_join(&outputs, " and ", REWORDED(OPERANDS, op->operands[i]));
     }
     if (inputs.text[0] != '\0')
         phrase_add(&words, "moving %s to the %s", inputs.text, side);
@@ -275,6 +274,34 @@ struct phrase price_words(const struct curve *curve, const char *backend)
                              shape_text(&curve->races[i]->key.problem).text, verdict.gpu->note);
     }
     return phrase_of("%s", "");
+}
+
+struct phrase caveat_words(const struct curve *curve)
+{
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct race *race = curve->races[i];
+        for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+            if (strncmp(row->note, XO_CAVEAT, strlen(XO_CAVEAT)) == 0)
+                return phrase_of("Caveat: %s at %s: %s", candidate_words(row).text,
+                                 shape_text(&race->key.problem).text,
+                                 row->note + strlen(XO_CAVEAT));
+    }
+    return phrase_of("%s", "");
+}
+
+struct phrase own_code_words(const struct curves *curves)
+{
+    struct phrase names = {""};
+    for (size_t i = 0; i < curves->count; i++) {
+        const struct backend_names backends = curve_backends(&curves->items[i], XO_GPU);
+        for (size_t j = 0; j < backends.count; j++)
+            if (word_index("kernels, direct, persistent", backends.name[j]) >= 0 &&
+                word_index(names.text, backends.name[j]) < 0)
+                phrase_join(&names, ", ", backends.name[j]);
+    }
+    return names.text[0]
+               ? phrase_of("Crossover's own CUDA code (docs/lowlatency.md): %s.", names.text)
+               : names;
 }
 
 double rate_of(const struct measurement *row)

@@ -35,6 +35,11 @@ struct phrase failure_words(const struct measurement *row);
 /* What a GPU backend's own note says that it costs, if it beats or ties the CPU on this curve. */
 struct phrase price_words(const struct curve *curve, const char *backend);
 
+/* Each is empty where there is nothing to say: the first row that doubts its own time, and which of
+ * the backends are no vendor's. */
+struct phrase caveat_words(const struct curve *curve);
+struct phrase own_code_words(const struct curves *curves);
+
 /* A row's work per second, in GFLOP/s or, where there are no FLOPs, in millions of elements. */
 double rate_of(const struct measurement *row);
 const char *curve_rate_unit(const struct curve *curve);

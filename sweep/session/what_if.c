@@ -105,7 +105,7 @@ static xo_status narrow(const struct exploration *exploration, struct variation 
             break;
         *(is_turned(exploration, &variation->key) ? &result->key : &unturned) = variation->key;
     }
-    phrase_add(&result->change, " %s %s (not %s)", variation->step > 1 ? "from" : "up to",
+    phrase_add(&result->change, " %s %s (not at %s)", variation->step > 1 ? "from" : "up to",
                size_words(&result->key).text, size_words(&unturned).text);
     return xo_ok();
 }

@@ -142,9 +142,15 @@ static xo_status agree_on(const char *name, const json_t *then, const json_t *no
 
 xo_status manifests_agree(const json_t *then, const json_t *now)
 {
+    const json_t *recorded = json_object_get(then, "recorded"),
+                 *given = json_object_get(now, "recorded");
+    if (recorded != given && !json_equal(recorded, given))
+        return xo_fail(XO_BAD_INPUT, recorded != NULL
+                                         ? "it needs the --gpu-from that it was started with"
+                                         : "it was started without --gpu-from");
     /* Not the affinity or the NUMA node, which change whenever a batch job is started again. */
-    static const char *const PATHS[] = {"cpu.model",  "cpu.usable_cpus", "gpu.name",
-                                        "gpu.driver", "libraries",       "recorded"};
+    static const char *const PATHS[] = {"cpu.model", "cpu.usable_cpus", "gpu.name", "gpu.driver",
+                                        "libraries"};
     for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
         const json_t *before = then, *after = now;
         struct phrase key;

@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #define MANIFEST_FILE "manifest.json"
-#define CONFIG_FILE "config.ini"
 
 enum { MOST_STORED_CONFIG_BYTES = 64 << 20 };
 

@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 
+#define CONFIG_FILE "config.ini"
 #define MEASUREMENTS_FILE "measurements.csv"
 
 /* Held under a lock while it is written. Starts zeroed. */

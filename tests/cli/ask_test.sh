@@ -14,8 +14,8 @@ test_one_screen_has_the_verdict_its_causes_and_what_would_change_it() {
     has out 'keep A resident GPU by 3.23×'
     has out 'pinned host memory still CPU by 2.01×'
     has out 'launch a graph still CPU'
-    has out 'a size from 200x200 (not 168x168) GPU by'
-    has out 'a batch from 4 (not 3) GPU by'
+    has out 'a size from 200x200 (not at 168x168) GPU by'
+    has out 'a batch from 4 (not at 3) GPU by'
 }
 
 test_a_gpu_win_has_its_break_even_and_its_price() {

@@ -8,6 +8,7 @@ test_a_run_goes_from_config_to_verdict_and_charts() {
     has out 'A GPU time includes the launch and the wait'
     has err 'race 1/4: gemv f32 32×32'
     lacks out $'\033'
+    lacks out unfinished
     local run=(results/c-*)
     has "${run[0]}/crossovers.csv" 'small,gemv,f32,n,NxN,,,1,resident,sync,pageable,warm,0,NxN,1,,best,108,256,gpu,measured'
     has "${run[0]}/speedup.csv" 'fake-gpu,fake-cpu,threads=1,fake-gpu,launch=stream,1.024e-06,1.00102e-05,2,'
@@ -91,6 +92,8 @@ test_a_signal_keeps_the_rows_and_ends_the_worker() {
     [[ ! -e /proc/${worker% } ]] || fail 'the worker is still there'
     has out 'the CPU wins up to 64, fake-gpu from 128'
     has err '--resume --out a'
+    exits 0 fake report a
+    has out 'This run is unfinished'
 }
 
 test_without_gnuplot_all_is_saved() {

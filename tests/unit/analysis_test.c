@@ -103,8 +103,7 @@ static void sentences_name_every_range(void **state)
 {
     (void)state;
     assert_string_equal(SENTENCE(0.1, 0.5, 2, 4), "the CPU wins up to 16, cuBLAS from 32");
-    assert_string_equal(SENTENCE(0.1, 0.2, 0.3),
-                        "the CPU wins at every size from 8 to 32 (against cuBLAS)");
+    assert_string_equal(SENTENCE(0.1, 0.2, 0.3), "the CPU wins at every size from 8 to 32");
     assert_string_equal(SENTENCE(0.1, 1, 1, 3),
                         "the CPU wins up to 8, they tie from 16 to 32, cuBLAS wins from 64");
     assert_string_equal(SENTENCE(0.5, 2, 2, 0.5),

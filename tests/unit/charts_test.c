@@ -136,7 +136,7 @@ static void a_crossover_is_labelled_shaded_and_shown_first(void **state)
                                  ">GPU wins<",
                                  ">cuBLAS crossover 128–256<",
                                  ">1×<",
-                                 ">tie: within 5%<"};
+                                 ">tie band: 5%<"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_true(holds(f, STEM "speedup.svg", texts[i]));
     assert_true(holds(f, STEM "time.svg", ">10 µs<"));

@@ -126,6 +126,9 @@ typedef struct {
 
 /* ---- Backends ---- */
 
+/* Starts a note that weakens its candidate's time. Reports show it beside the verdict. */
+#define XO_CAVEAT "caveat: "
+
 /* Every turn starts with untimed calls for at least this long. */
 #define XO_WARM_UP_S 600e-6
 

@@ -1,8 +1,8 @@
 /* Launching the project's own kernels from C. Each takes one structure of arguments, by value. */
-#ifndef BACKENDS_COMMON_CUDA_LAUNCH_H
-#define BACKENDS_COMMON_CUDA_LAUNCH_H
+#ifndef CUDA_SUPPORT_CUDA_LAUNCH_H
+#define CUDA_SUPPORT_CUDA_LAUNCH_H
 
-#include "common/cuda_status.h"
+#include "cuda_support/cuda_status.h"
 
 #include <stdint.h>
 

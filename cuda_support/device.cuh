@@ -1,7 +1,7 @@
 /* What the project's kernels have in common: complex numbers, packs of numbers that move in one
  * access, sums across a warp, and the wait that an overlapped launch needs. */
-#ifndef BACKENDS_COMMON_DEVICE_CUH
-#define BACKENDS_COMMON_DEVICE_CUH
+#ifndef CUDA_SUPPORT_DEVICE_CUH
+#define CUDA_SUPPORT_DEVICE_CUH
 
 constexpr int warp_threads = 32;
 constexpr int log2_warp_threads = 5;
