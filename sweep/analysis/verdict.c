@@ -14,11 +14,14 @@ static const double ERRATIC_MARGIN = 1.15;
 
 /* A library that ignores its threads at small sizes gives several rows of one time. Of those, the
  * one to name is the single thread. */
-static const double SAME_TIME_WITHIN = 1.02;
+static const double SAME_TIME_WITHIN = 1.02, SAME_CODE_WITHIN = 1.1;
 
 static double ranked_time_s(const struct measurement *row)
 {
-    return row->time_s.value / (strcmp(row->setting, "threads=1") == 0 ? SAME_TIME_WITHIN : 1);
+    if (strcmp(row->setting, "threads=1") != 0)
+        return row->time_s.value;
+    return row->time_s.value /
+           (row->time_s.value < LEAST_FORK_S ? SAME_CODE_WITHIN : SAME_TIME_WITHIN);
 }
 
 static const struct measurement *faster(const struct measurement *a, const struct measurement *b)

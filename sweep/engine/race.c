@@ -108,7 +108,7 @@ static xo_status run_contest(const struct contest *contest)
         XO_TRY(length > 1 ? admit_ladder(contest, &entrants[i], length)
                           : admit(contest, &entrants[i]));
     }
-    XO_TRY(sample_rounds(entrants, count, &contest->order->policy));
+    XO_TRY(sample_rounds(entrants, contest->order));
     for (int i = 0; i < count; i++) {
         if (!entrants[i].is_racing)
             continue;

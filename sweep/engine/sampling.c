@@ -35,15 +35,17 @@ static struct standing standing_of(struct entrant *const *racers, int index)
 }
 
 static xo_status sample_until_known(struct entrant *const *racers, int count,
-                                    const struct policy *policy)
+                                    const struct order *order)
 {
+    const struct policy *policy = &order->policy;
     const bool is_idle = count > 0 && racers[0]->buffers->scenario.idle_s > 0;
     const double budget_s = policy->budget_s * (is_idle ? IDLE_BUDGET_FACTOR : 1);
     for (bool is_going = true; is_going;) {
         struct standing standings[MOST_CANDIDATES];
         for (int i = 0; i < count; i++)
             standings[i] = standing_of(racers, i);
-        decide_next_round(standings, count, budget_s, policy->tie);
+        decide_next_round(standings, count,
+                          (struct stakes){budget_s, policy->tie, order->attempt > 1});
         is_going = false;
         for (int i = 0; i < count; i++) {
             if (standings[i].goes_on)
@@ -69,15 +71,15 @@ static xo_status sample_fixed_count(struct entrant *const *racers, int count,
     return xo_ok();
 }
 
-xo_status sample_rounds(struct entrant *entrants, int count, const struct policy *policy)
+xo_status sample_rounds(struct entrant *entrants, const struct order *order)
 {
     struct entrant *racers[MOST_CANDIDATES];
-    int racer_count = 0;
-    for (int i = 0; i < count; i++)
+    int count = 0;
+    for (int i = 0; i < order->count; i++)
         if (entrants[i].is_racing)
-            racers[racer_count++] = &entrants[i];
-    return policy->iterations > 0 ? sample_fixed_count(racers, racer_count, policy)
-                                  : sample_until_known(racers, racer_count, policy);
+            racers[count++] = &entrants[i];
+    return order->policy.iterations > 0 ? sample_fixed_count(racers, count, &order->policy)
+                                        : sample_until_known(racers, count, order);
 }
 
 xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s)

@@ -5,7 +5,7 @@
 #include "engine/entrant.h"
 
 /* A failure is that of the entrant last announced. */
-xo_status sample_rounds(struct entrant *entrants, int count, const struct policy *policy);
+xo_status sample_rounds(struct entrant *entrants, const struct order *order);
 /* A quick figure for the thread search, which leaves no samples behind. */
 xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s);
 

@@ -59,20 +59,23 @@ static bool has_time_left(const struct standing *own, double budget_s)
            (own->role == ROLE_CLOSE && own->turns < DUES[ROLE_CONTENDER].fewest_turns);
 }
 
-static bool wants_more(const struct standing *own)
+static bool wants_more(const struct standing *own, bool is_repeat)
 {
-    const bool is_loose = own->time_s.high > DUES[own->role].tight_factor * own->time_s.low;
+    const bool is_loose = (is_repeat || own->role != ROLE_CLOSE) &&
+                          own->time_s.high > DUES[own->role].tight_factor * own->time_s.low;
     return own->calls < DUE_CALLS ||
            own->turns < (is_loose ? DUES[own->role].most_turns : DUES[own->role].fewest_turns);
 }
 
-void decide_next_round(struct standing *standings, int count, double budget_s, double tie)
+void decide_next_round(struct standing *standings, int count, struct stakes stakes)
 {
+    const double budget_s = stakes.budget_s;
     bool is_close_race_open = false;
     for (struct standing *own = standings; own < standings + count; own++) {
         const bool is_in_heats = own->turns < HEAT_ROUNDS;
-        own->role = is_in_heats ? ROLE_LOSER : role_of(standings, count, own, tie);
-        own->goes_on = is_in_heats || (has_time_left(own, budget_s) && wants_more(own));
+        own->role = is_in_heats ? ROLE_LOSER : role_of(standings, count, own, stakes.tie);
+        own->goes_on =
+            is_in_heats || (has_time_left(own, budget_s) && wants_more(own, stakes.is_repeat));
         own->longest_turn_s =
             DUES[own->role].budget_share * budget_s / DUES[own->role].fewest_turns;
         is_close_race_open = is_close_race_open || (own->role == ROLE_CLOSE && own->goes_on);
@@ -83,8 +86,6 @@ void decide_next_round(struct standing *standings, int count, double budget_s, d
             own->goes_on = has_time_left(own, budget_s);
 }
 
-/* No team of threads starts and joins in less. */
-static const double LEAST_FORK_S = 1e-6;
 /* Work this long nearly always wants many threads, so the search starts from the most. */
 static const double LONG_WORK_S = 200e-6;
 

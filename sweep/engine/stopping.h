@@ -30,7 +30,12 @@ struct standing {
     double longest_turn_s;
 };
 
-void decide_next_round(struct standing *standings, int count, double budget_s, double tie);
+struct stakes {
+    double budget_s, tie;
+    bool is_repeat; /* a close first attempt only chooses, and the one after it decides */
+};
+
+void decide_next_round(struct standing *standings, int count, struct stakes stakes);
 
 /* The index of the next thread count to try, or -1. `threads` rises from 1, and `time_s` is NaN for
  * those not tried yet, and INFINITY for those that failed. */

@@ -8,8 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The longest that waking threads takes, and a call so long that it does not notice. */
-static const double WAKING_S = 2e-3, ALWAYS_WARM_S = 50e-3;
+/* The longest that waking threads takes. */
+static const double WAKING_S = 2e-3;
+/* A call this long does not notice what its rivals left behind, and is warmed up only once. */
+static const double ALWAYS_WARM_S[] = {[XO_CPU] = 50e-3, [XO_GPU] = 2e-3};
 /* A thousand times what reading the clock costs, yet short enough for most to miss an interrupt. */
 static const double BATCH_S = 100e-6;
 static const double SHORTEST_TURN_S = 400e-6;
@@ -83,7 +85,8 @@ xo_status entrant_take_turn(struct entrant *entrant, uint64_t units, double long
     const struct buffers *buffers = entrant->buffers;
     rig_announce(buffers->rig, entrant->index);
     XO_TRY(entrant_hook(entrant, entrant->backend->begin));
-    if (entrant->turns.count == 0 || entrant->turns.values[0] < ALWAYS_WARM_S)
+    if (entrant->turns.count == 0 ||
+        entrant->turns.values[0] < ALWAYS_WARM_S[entrant->backend->side])
         XO_TRY(warm_up(entrant, longest_s));
     if (units == 0) {
         const double unit_s = entrant->unit_s + buffers->scenario.idle_s;

@@ -13,6 +13,9 @@
 /* The backend of a placeholder: a row that says why a side has no candidate. */
 #define NO_BACKEND "none"
 
+/* No team of threads starts and joins in less. */
+#define LEAST_FORK_S 1e-6
+
 struct estimate {
     double value, low, high;
 };

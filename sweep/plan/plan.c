@@ -28,18 +28,37 @@ static void add_unmeasured(struct plan *plan, const struct sweep *sweep,
             add_task(plan, &sweep->races[i], &sweep->policy, 1);
 }
 
-/* A race is run twice if it is close, or if a crossover rests on it; and a third time if that
- * leaves it unsure. */
-static bool needs_another_attempt(const struct curve *curve, size_t index,
-                                  const struct backend_names *rivals)
+/* A backend that sat an attempt out has no chosen row. Recorded rows cannot be confirmed at all. */
+static bool was_confirmed(const struct race *race, const struct measurement *gpu)
+{
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (strcmp(row->backend, gpu->backend) == 0 &&
+            (row->is_chosen || measurement_is_recorded(row)))
+            return race->attempt > 1;
+    return false;
+}
+
+/* A verdict in question gets a second attempt, and a third if that leaves it unsure. */
+static void add_confirmation(struct plan *plan, const struct curve *curve, size_t index,
+                             const struct policy *policy, const struct backend_names *rivals)
 {
     const struct race *race = curve->races[index];
+    struct phrase doubted = {""};
     for (size_t i = 0; i < rivals->count && race->attempt < MOST_ATTEMPTS; i++) {
         const struct verdict verdict = race_verdict(race, rivals->name[i]);
-        if (race->attempt == 1 ? is_close(&verdict, race->tie) : verdict.winner == WINNER_UNSURE)
-            return true;
+        if (verdict.gpu == NULL)
+            continue;
+        const bool is_doubted = was_confirmed(race, verdict.gpu)
+                                    ? verdict.winner == WINNER_UNSURE
+                                    : is_in_question(curve, index, rivals->name[i]);
+        if (is_doubted && word_index(doubted.text, verdict.gpu->backend) < 0)
+            phrase_join(&doubted, ", ", verdict.gpu->backend);
     }
-    return race->attempt == 1 && is_at_an_edge(curve, index);
+    struct task task = {.key = race->key, .policy = policy, .attempt = race->attempt + 1};
+    if (!TEXT_SET(task.rivals, doubted.text))
+        task.rivals[0] = '\0';
+    if (doubted.text[0] != '\0')
+        APPEND(plan->tasks, plan->count, task);
 }
 
 /* A curve's order of business: doubt lone points, then narrow the gaps, then confirm. */
@@ -70,8 +89,7 @@ static void plan_curve(const struct curve *curve, const struct policy *policy,
 
     const struct backend_names rivals = curve_rivals(curve);
     for (size_t i = 0; !policy->skips_confirming && i < curve->race_count; i++)
-        if (needs_another_attempt(curve, i, &rivals))
-            add_task(confirming, &races[i]->key, policy, races[i]->attempt + 1);
+        add_confirmation(confirming, curve, i, policy, &rivals);
 }
 
 struct plan plan_next(const struct config *config, const struct record *so_far,

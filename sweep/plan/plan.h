@@ -12,6 +12,8 @@ struct task {
     struct race_key key;
     const struct policy *policy; /* the config's */
     int attempt;
+    char rivals[128]; /* for a repeat: the GPU backends in question, comma-separated; empty for all
+                       */
     int64_t below, above; /* for a size added to a curve, the two that it lies between; else 0 */
 };
 

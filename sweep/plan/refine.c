@@ -61,18 +61,18 @@ bool is_lone_point(const struct curve *curve, size_t index)
     return false;
 }
 
-bool is_at_an_edge(const struct curve *curve, size_t index)
+bool is_in_question(const struct curve *curve, size_t index, const char *rival)
 {
-    const struct backend_names rivals = curve_rivals(curve);
-    for (size_t i = 0; i < rivals.count; i++) {
-        const enum winner own = winner_at(curve, index, rivals.name[i]);
-        for (size_t other = index > 0 ? index - 1 : 1;
-             other <= index + 1 && other < curve->race_count; other++) {
-            const enum winner beside = winner_at(curve, other, rivals.name[i]);
-            if (is_decisive(own) && beside != own && beside != WINNER_UNMEASURED)
-                return true;
-        }
-    }
+    const struct verdict own = race_verdict(curve->races[index], rival);
+    const enum winner beside[] = {
+        index > 0 ? winner_at(curve, index - 1, rival) : WINNER_UNMEASURED,
+        index + 1 < curve->race_count ? winner_at(curve, index + 1, rival) : WINNER_UNMEASURED};
+    if (!is_decisive(own.winner))
+        return own.winner != WINNER_UNMEASURED;
+    for (int side = 0; side < 2; side++)
+        if (beside[side] != own.winner &&
+            (beside[side] != WINNER_UNMEASURED || is_close(&own, curve->races[index]->tie)))
+            return true;
     return false;
 }
 

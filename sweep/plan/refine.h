@@ -15,7 +15,8 @@ bool race_between(const struct race_key *below, const struct race_key *above,
 /* Whether a race has a winner that both its neighbours contradict. */
 bool is_lone_point(const struct curve *curve, size_t index);
 
-/* Whether a neighbour has another winner, so that a crossover's place rests on this race. */
-bool is_at_an_edge(const struct curve *curve, size_t index);
+/* Whether one rival's verdict on a race is to be confirmed: it is no win, or a crossover's place
+ * rests on it, or it is close and has not an agreeing neighbour on each side. */
+bool is_in_question(const struct curve *curve, size_t index, const char *rival);
 
 #endif

@@ -205,6 +205,13 @@ struct phrase verdict_words(const struct verdict *verdict, double tie)
                      readable_number(ratio.high).text, 100 * tie);
 }
 
+static struct phrase with_and(struct phrase list)
+{
+    const char *last = strrchr(list.text, ',');
+    return last != NULL ? phrase_of("%.*s and%s", (int)(last - list.text), list.text, last + 1)
+                        : list;
+}
+
 /* "moving A and x to the GPU and y back": the transfers of the side that `home` is not on. */
 static struct phrase transfer_words(const struct race_key *key, xo_place home, const char *side)
 {
@@ -217,14 +224,15 @@ static struct phrase transfer_words(const struct race_key *key, xo_place home, c
     operand_homes(op, key, &work, homes);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
         if (homes[i] == home && (work.operand[i].use & XO_READ))
-            phrase_join(&inputs, " and ", REWORDED(OPERANDS, op->operands[i]));
+            phrase_join(&inputs, ", ", REWORDED(OPERANDS, op->operands[i]));
         if (homes[i] == home && (work.operand[i].use & XO_WRITTEN))
-            phrase_join(&outputs, " and ", REWORDED(OPERANDS, op->operands[i]));
+            phrase_join(&outputs, ", ", REWORDED(OPERANDS, op->operands[i]));
     }
     if (inputs.text[0] != '\0')
-        phrase_add(&words, "moving %s to the %s", inputs.text, side);
+        phrase_add(&words, "moving %s to the %s", with_and(inputs).text, side);
     if (outputs.text[0] != '\0')
-        phrase_add(&words, "%s %s back", inputs.text[0] != '\0' ? " and" : "moving", outputs.text);
+        phrase_add(&words, "%s %s back", inputs.text[0] != '\0' ? " and" : "moving",
+                   with_and(outputs).text);
     if (words.text[0] != '\0')
         phrase_add(&words, " (%s host memory)",
                    word_at(MEMORY_WORDS, key->scenario.is_pinned).text);
@@ -270,7 +278,8 @@ struct phrase price_words(const struct curve *curve, const char *backend)
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct verdict verdict = race_verdict(curve->races[i], backend);
         if (verdict.gpu != NULL && verdict.winner != WINNER_CPU && verdict.gpu->note[0] != '\0')
-            return phrase_of("%s at %s: %s", backend_title(backend),
+            return phrase_of("%s%s%s: %s", backend_title(backend),
+                             curve->races[i]->key.problem.rank > 0 ? " at " : "",
                              shape_text(&curve->races[i]->key.problem).text, verdict.gpu->note);
     }
     return phrase_of("%s", "");

@@ -12,7 +12,8 @@ static void add_choice(struct choices *choices, int value)
     choices->value[choices->count++] = value;
 }
 
-/* Powers of two, and all that there are. */
+/* Powers of two, and all that there are. Where that costs no planning, also three quarters of them:
+ * with every CPU taken, a short call waits for whichever thread the system interrupts. */
 static struct choices thread_choices(const struct policy *policy, unsigned traits, int usable_cpus)
 {
     struct choices choices = {0};
@@ -21,8 +22,10 @@ static struct choices thread_choices(const struct policy *policy, unsigned trait
         add_choice(&choices, policy->threads[i]);
     if (choices.count > 0)
         return choices;
-    for (int threads = 1; threads < most; threads *= 2)
-        add_choice(&choices, threads);
+    const int nearly_all = most >= 8 && !(traits & XO_SLOW_TO_PREPARE) ? 3 * most / 4 : 0;
+    for (int threads = 1; threads < most; threads++)
+        if ((threads & (threads - 1)) == 0 || threads == nearly_all)
+            add_choice(&choices, threads);
     add_choice(&choices, most);
     return choices;
 }

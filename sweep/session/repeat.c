@@ -3,7 +3,6 @@
 #include "analysis/statistics.h"
 #include "analysis/verdict.h"
 #include "base/memory.h"
-#include "session/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +23,8 @@ static void pool_row(struct measurement *row, const struct race *previous, const
     const struct measurement *before = race_row(previous, row), *earliest = race_row(first, row);
     double medians[2] = {before->time_s.value, NAN};
     /* A row that the second attempt merely took over is one process's, not two. */
-    const bool has_two = first != previous && contends_again(first, earliest);
+    const bool has_two = earliest != NULL && earliest->status == XO_OK &&
+                         earliest->time_s.value != before->time_s.value;
     if (has_two)
         medians[1] = earliest->time_s.value;
     set_time(row, pool_attempts(row->time_s, medians, has_two ? 2 : 1));

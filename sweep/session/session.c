@@ -128,7 +128,7 @@ static xo_status run_task(struct session *session, const struct task *task, stru
                           neighbour(session, task->key, task->above));
     if (task->attempt > 1) {
         const struct race *previous = record_find(&session->record, &task->key, task->attempt - 1);
-        shortlist_for_repeat(&order, previous);
+        shortlist_for_repeat(&order, previous, task->rivals);
         note_worker(session);
         if (previous >= session->record.races + session->first_race_of_worker)
             worker_dismiss(&session->worker);

@@ -5,7 +5,7 @@
 /* Wide, since a thread count that was unlucky in one process can lead in the next. */
 static const double CONTENDS_WITHIN = 1.25;
 
-bool contends_again(const struct race *race, const struct measurement *row)
+static bool contends_again(const struct race *race, const struct measurement *row)
 {
     return row != NULL && row->status == XO_OK &&
            row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
@@ -27,11 +27,15 @@ static void keep(struct order *order, const bool *is_kept)
     order->count = kept;
 }
 
-void shortlist_for_repeat(struct order *order, const struct race *previous)
+void shortlist_for_repeat(struct order *order, const struct race *previous, const char *rivals)
 {
     bool is_kept[MOST_CANDIDATES];
-    for (int i = 0; i < order->count; i++)
-        is_kept[i] = contends_again(previous, row_in(previous, &order->candidates[i]));
+    for (int i = 0; i < order->count; i++) {
+        const struct candidate *candidate = &order->candidates[i];
+        is_kept[i] = contends_again(previous, row_in(previous, candidate)) &&
+                     (candidate->side == XO_CPU || rivals[0] == '\0' ||
+                      word_index(rivals, candidate->backend) >= 0);
+    }
     keep(order, is_kept);
 }
 

@@ -4,9 +4,8 @@
 
 #include "engine/order.h"
 
-/* Whether the row's candidate is measured again when its race is. `row` may be NULL. */
-bool contends_again(const struct race *race, const struct measurement *row);
-void shortlist_for_repeat(struct order *order, const struct race *previous);
+/* `rivals` names the GPU backends that take part; empty for all. */
+void shortlist_for_repeat(struct order *order, const struct race *previous, const char *rivals);
 
 /* For a size between two that were raced: every backend, at the settings that were near its best on
  * either side, and at every thread count between those. */

@@ -115,7 +115,9 @@ struct race race_with_speedup(const struct race_key *key, int attempt, double sp
     const struct measurement rows[] = {
         timed_row("openblas", XO_CPU, "threads=1", 1e-5 * speedup),
         timed_row("cublas", XO_GPU, "launch=stream transfer=copy", 1e-5)};
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         APPEND(race.rows, race.row_count, rows[i]);
+        race.rows[i].is_chosen = attempt > 1;
+    }
     return race;
 }

@@ -36,7 +36,7 @@ static void a_containers_cgroup_1_quota_binds(void **state)
     assert_near(cgroup_cpus(root.text), 4, 0);
 }
 
-static void the_counts_are_powers_of_two_and_the_most(void **state)
+static void the_counts_are_powers_of_two_three_quarters_and_the_most(void **state)
 {
     (void)state;
     static struct catalog catalog = {
@@ -50,7 +50,8 @@ static void the_counts_are_powers_of_two_and_the_most(void **state)
     struct phrase counts = {""};
     for (int i = 0; i < order.count; i++)
         phrase_join(&counts, " ", order.candidates[i].setting);
-    assert_string_equal(counts.text, "threads=1 threads=2 threads=4 threads=8 threads=12");
+    assert_string_equal(counts.text,
+                        "threads=1 threads=2 threads=4 threads=8 threads=9 threads=12");
 }
 
 /* Work that divides perfectly, plus a cost that grows with the threads. */
@@ -91,7 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tightest_cgroup_2_ancestor_binds),
         cmocka_unit_test(a_containers_cgroup_1_quota_binds),
-        cmocka_unit_test(the_counts_are_powers_of_two_and_the_most),
+        cmocka_unit_test(the_counts_are_powers_of_two_three_quarters_and_the_most),
         cmocka_unit_test(the_search_prunes_losers_and_keeps_the_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
