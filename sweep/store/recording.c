@@ -140,17 +140,27 @@ static xo_status why_no_rows(const struct record *record, const struct race_key 
     return xo_fail(XO_UNSUPPORTED, "not recorded; the nearest recorded: %s", nearest.text);
 }
 
-/* Where several sweeps have the race, each candidate is taken from the first that has it. */
+static void add_allowed_rows(struct race *race, const struct race *recorded,
+                             const struct policy *policy)
+{
+    for (const struct measurement *row = recorded->rows; row < recorded->rows + recorded->row_count;
+         row++)
+        if (policy_allows(policy, row->backend, row->setting) && race_row(race, row) == NULL)
+            APPEND(race->rows, race->row_count, *row);
+}
+
+/* Where several sweeps have the race, each candidate comes from the sweep of the same name, or else
+ * from the first that has it. */
 void recording_add_rows(const struct recording *recording, const struct policy *policy,
                         struct race *race)
 {
     const size_t own_rows = race->row_count;
+    const struct race *namesake = record_find(&recording->record, &race->key, 0);
+    if (namesake != NULL)
+        add_allowed_rows(race, namesake, policy);
     struct record rest = recording->record;
     for (const struct race *same; (same = record_find_same(&rest, &race->key)) != NULL;) {
-        for (size_t i = 0; i < same->row_count; i++)
-            if (policy_allows(policy, same->rows[i].backend, same->rows[i].setting) &&
-                race_row(race, &same->rows[i]) == NULL)
-                APPEND(race->rows, race->row_count, same->rows[i]);
+        add_allowed_rows(race, same, policy);
         const size_t passed = (size_t)(same - rest.races) + 1;
         rest = (struct record){rest.races + passed, rest.race_count - passed};
     }
