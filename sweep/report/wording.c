@@ -164,14 +164,35 @@ static struct phrase extent_words(const struct range *range, bool is_first, bool
     return phrase_of(" from %" PRId64 " to %" PRId64, from, to);
 }
 
+static bool is_undecided(enum winner winner)
+{
+    return winner == WINNER_TIE || winner == WINNER_UNSURE;
+}
+
+/* Ties and noise take turns around a crossover. A sentence has them as one range, which is `unsure`
+ * unless all of it is a tie. */
+static bool next_worded_range(const struct curve *curve, const char *backend, size_t *next,
+                              struct range *range)
+{
+    if (!curve_next_range(curve, backend, next, range))
+        return false;
+    struct range following;
+    for (size_t ahead = *next;
+         is_undecided(range->winner) && curve_next_range(curve, backend, &ahead, &following) &&
+         is_undecided(following.winner);
+         *next = ahead)
+        *range = (struct range){range->size_from, following.size_to, WINNER_UNSURE};
+    return true;
+}
+
 struct phrase ranges_words(const struct curve *curve, const char *backend)
 {
     const char *const subjects[] = {"the CPU", backend_title(backend), "they tie",
-                                    "too noisy to tell", "no verdict"};
+                                    "no clear winner", "not measured"};
     struct phrase words = {""};
     struct range range;
     bool has_verb = false;
-    for (size_t next = 0; curve_next_range(curve, backend, &next, &range);) {
+    for (size_t next = 0; next_worded_range(curve, backend, &next, &range);) {
         const bool is_first = words.text[0] == '\0', is_win = is_decisive(range.winner);
         phrase_join(&words, ", ", subjects[range.winner]);
         phrase_add(&words, "%s%s", is_win && !has_verb ? " wins" : "",

@@ -110,6 +110,25 @@ static void sentences_name_every_range(void **state)
                         "the CPU wins up to 8, cuBLAS from 16 to 32, the CPU from 64");
 }
 
+static void ties_and_noise_around_a_crossover_read_as_one_range(void **state)
+{
+    (void)state;
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[5];
+    const struct race *curve[COUNT_OF(races)];
+    for (size_t i = 0; i < COUNT_OF(races); i++) {
+        assert_ok(key_resize(&key, 8 << i, 0));
+        races[i] = race_with_speedup(&key, 1, i == 0 ? 0.5 : i == 4 ? 2 : 1);
+        curve[i] = &races[i];
+    }
+    races[2].rows[0].time_s.high *= 2;
+    assert_string_equal(
+        ranges_words(&(struct curve){curve, COUNT_OF(curve)}, "cublas").text,
+        "the CPU wins up to 8, no clear winner from 16 to 64, cuBLAS wins from 128");
+    for (size_t i = 0; i < COUNT_OF(races); i++)
+        free(races[i].rows);
+}
+
 static void break_even_repays_the_difference_in_one_time_costs(void **state)
 {
     (void)state;
@@ -151,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_chosen_candidate_leads_until_it_is_clearly_beaten),
         cmocka_unit_test(an_erratic_cpu_candidate_denies_the_gpu_a_win),
         cmocka_unit_test(sentences_name_every_range),
+        cmocka_unit_test(ties_and_noise_around_a_crossover_read_as_one_range),
         cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
         cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),
     };
