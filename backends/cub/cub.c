@@ -65,6 +65,14 @@ static xo_status enqueue(void *state, const xo_call *call)
     return cuda_status(gather_end(&plan->gather, call));
 }
 
+static void note(const void *state, char *text, size_t bytes)
+{
+    if (((const struct sort_plan *)state)->sort.segments > 1)
+        snprintf(text, bytes,
+                 XO_CAVEAT
+                 "its segmented radix sort; on short segments, DeviceSegmentedSort may be faster");
+}
+
 static void release(void *state)
 {
     const struct sort_plan *plan = state;
@@ -85,6 +93,7 @@ static const xo_backend cub_sort = {
     .state_bytes = sizeof(struct sort_plan),
     .prepare = prepare,
     .call = enqueue,
+    .note = note,
     .release = release,
 };
 

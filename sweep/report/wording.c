@@ -294,11 +294,17 @@ struct phrase failure_words(const struct measurement *row)
                      word_at(STATUS_WORDS, (int)row->status).text, row->note);
 }
 
+static bool is_caveat(const struct measurement *row)
+{
+    return strncmp(row->note, XO_CAVEAT, strlen(XO_CAVEAT)) == 0;
+}
+
 struct phrase price_words(const struct curve *curve, const char *backend)
 {
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct verdict verdict = race_verdict(curve->races[i], backend);
-        if (verdict.gpu != NULL && verdict.winner != WINNER_CPU && verdict.gpu->note[0] != '\0')
+        if (verdict.gpu != NULL && verdict.winner != WINNER_CPU && verdict.gpu->note[0] != '\0' &&
+            !is_caveat(verdict.gpu))
             return phrase_of("%s%s%s: %s", backend_title(backend),
                              curve->races[i]->key.problem.rank > 0 ? " at " : "",
                              shape_text(&curve->races[i]->key.problem).text, verdict.gpu->note);
@@ -311,7 +317,7 @@ struct phrase caveat_words(const struct curve *curve)
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct race *race = curve->races[i];
         for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-            if (strncmp(row->note, XO_CAVEAT, strlen(XO_CAVEAT)) == 0)
+            if (is_caveat(row))
                 return phrase_of("Caveat: %s at %s: %s", candidate_words(row).text,
                                  shape_text(&race->key.problem).text,
                                  row->note + strlen(XO_CAVEAT));

@@ -129,6 +129,18 @@ static void ties_and_noise_around_a_crossover_read_as_one_range(void **state)
         free(races[i].rows);
 }
 
+static void a_caveat_is_shown_whoever_wins(void **state)
+{
+    (void)state;
+    const struct race_key key = key_from("op = gemv\nshape = 8");
+    const struct race race = race_with_speedup(&key, 1, 3), *only = &race;
+    assert_string_equal(caveat_words(&(struct curve){&only, 1}).text, "");
+    measurement_add_note(&race.rows[0], XO_CAVEAT "a guessed plan");
+    assert_string_equal(caveat_words(&(struct curve){&only, 1}).text,
+                        "Caveat: OpenBLAS, 1 thread at 8x8: a guessed plan");
+    free(race.rows);
+}
+
 static void break_even_repays_the_difference_in_one_time_costs(void **state)
 {
     (void)state;
@@ -171,6 +183,7 @@ int main(void)
         cmocka_unit_test(an_erratic_cpu_candidate_denies_the_gpu_a_win),
         cmocka_unit_test(sentences_name_every_range),
         cmocka_unit_test(ties_and_noise_around_a_crossover_read_as_one_range),
+        cmocka_unit_test(a_caveat_is_shown_whoever_wins),
         cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
         cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),
     };
