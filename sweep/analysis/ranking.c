@@ -56,9 +56,33 @@ static struct ways curve_ways(const struct curve *curve)
     return all;
 }
 
+static size_t races_led(const struct curve *curve, const struct measurement *way)
+{
+    size_t led = 0;
+    for (size_t i = 0; i < curve->race_count; i++) {
+        const struct ways here = race_ranking(curve->races[i]);
+        led += here.count > 0 && are_of_one_way(here.row[0], way);
+    }
+    return led;
+}
+
+/* One tie at the largest size must not turn a whole table round. */
+static struct ways with_usual_leader_first(const struct curve *curve, struct ways ways)
+{
+    for (size_t i = 1; i < ways.count; i++) {
+        const struct measurement *way = ways.row[i];
+        if (races_led(curve, way) <= races_led(curve, ways.row[0]))
+            continue;
+        for (size_t at = i; at > 0; at--)
+            ways.row[at] = ways.row[at - 1];
+        ways.row[0] = way;
+    }
+    return ways;
+}
+
 struct pairings curve_pairings(const struct curve *curve)
 {
-    const struct ways ways = curve_ways(curve);
+    const struct ways ways = with_usual_leader_first(curve, curve_ways(curve));
     struct pairings pairings = {0};
     for (size_t i = 1; i < ways.count; i++) {
         size_t sibling = 0;

@@ -25,7 +25,7 @@ struct pairings {
 
 /* Fastest first. */
 struct ways race_ranking(const struct race *race);
-/* The comparisons worth showing: each way with the one that leads at the largest size, and with the
+/* The comparisons worth showing: each way with the one that leads most often, and with the
  * leading way of its own backend. */
 struct pairings curve_pairings(const struct curve *curve);
 

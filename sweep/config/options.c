@@ -123,6 +123,8 @@ static xo_status apply_threads(struct draft *draft, const char *item)
 {
     if (strcasecmp(item, "auto") == 0)
         return xo_ok();
+    if (strcasecmp(item, "max") == 0)
+        return add_thread_counts(&draft->policy, &(struct sizes){&(int64_t){ALL_THREADS}, 1});
     struct sizes counts = {0};
     xo_status status = parse_sizes(item, &counts);
     if (status.code == XO_OK)
@@ -214,8 +216,8 @@ const struct option OPTIONS[OPTION_COUNT] = {
     [OPTION_SIZES2] = {"sizes2", COLLECTS, "8..4096", "the values of P", apply_sizes2},
     [OPTION_BACKENDS] = {"backends", COLLECTS, "all", "the backends that may enter",
                          apply_backends},
-    [OPTION_THREADS] = {"threads", COLLECTS, "auto", "CPU thread counts; auto searches them",
-                        apply_threads},
+    [OPTION_THREADS] = {"threads", COLLECTS, "auto",
+                        "CPU thread counts, or max; auto searches them", apply_threads},
     [OPTION_LAUNCH] = {"launch", COLLECTS, LAUNCH_WORDS, "how GPU work may be launched",
                        apply_launch},
     [OPTION_TRANSFER] = {"transfer", COLLECTS, TRANSFER_WORDS, "how host data may reach the GPU",

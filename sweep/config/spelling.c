@@ -120,6 +120,13 @@ xo_status spell_data(const xo_operation *op, const char *text, struct race_key *
 {
     int home[XO_MAX_OPERANDS];
     XO_TRY(parse_data(op, text, home));
+    xo_work work;
+    XO_TRY(describe_work(op, &key->problem, &work));
+    for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL && strchr(text, ':') != NULL;
+         i++)
+        if (work.operand[i].bytes == 0 && HOMES[home[i]] != XO_IN_HOST)
+            return xo_fail(XO_BAD_INPUT, "%s %s has no operand %s", op->name, key->problem.variant,
+                           op->operands[i]);
     struct phrase data = {""};
     bool is_uniform = true;
     for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL; i++) {

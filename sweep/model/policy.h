@@ -12,7 +12,7 @@
 enum launch { LAUNCH_STREAM, LAUNCH_GRAPH, LAUNCH_COUNT };
 enum transfer { TRANSFER_COPY, TRANSFER_MAPPED, TRANSFER_COUNT };
 
-enum { MOST_THREAD_COUNTS = 64 };
+enum { MOST_THREAD_COUNTS = 64, ALL_THREADS = 0 /* that the run can use */ };
 
 struct policy {
     char backends[256]; /* comma-separated; empty for all */

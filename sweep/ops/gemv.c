@@ -14,6 +14,25 @@ static uint64_t scalars_in(const xo_problem *problem, int64_t elements)
     return (uint64_t)(problem->batch * elements) * scalars_per_element(problem->type);
 }
 
+/* In single precision, rounding in a sum much longer than this would hide a missing term. Such sums
+ * get inputs so coarse that they are exact in any order, and may be off by no more than this. */
+enum { LONGEST_ROUNDED_SUM = 1 << 17 };
+static const double EXACT_SUM_ERROR = 0.03;
+
+static bool has_exact_sums(const xo_problem *problem)
+{
+    return !xo_is_double(problem->type) &&
+           xo_gemv_row_major(problem).x_length > LONGEST_ROUNDED_SUM;
+}
+
+/* Of an element of y. Errors are set against it, since any one element may be near zero. */
+static double expected_size(const xo_problem *problem)
+{
+    const double terms =
+        (double)xo_gemv_row_major(problem).x_length * (double)scalars_per_element(problem->type);
+    return SCALAR_MEAN_SQUARE * sqrt(terms);
+}
+
 static xo_status describe(const xo_problem *problem, xo_work *work)
 {
     const xo_gemv_layout shape = xo_gemv_row_major(problem);
@@ -29,16 +48,21 @@ static xo_status describe(const xo_problem *problem, xo_work *work)
     work->reference_bytes = scalars_in(problem, shape.y_length) * wide_scalar_bytes(problem->type);
     /* Summing in order, the least accurate way, stays under a third of this. */
     work->tolerance = 8 * epsilon_of(problem->type) * sqrt((double)shape.x_length);
+    if (has_exact_sums(problem))
+        work->tolerance = EXACT_SUM_ERROR / expected_size(problem);
     return xo_ok();
 }
 
 static void fill(const xo_problem *problem, uint64_t seed, const xo_call *inputs)
 {
     const xo_gemv_layout shape = xo_gemv_row_major(problem);
-    fill_scalars(problem->type, inputs->operand[XO_GEMV_A],
-                 scalars_in(problem, shape.rows * shape.cols), random_branch(seed, XO_GEMV_A));
-    fill_scalars(problem->type, inputs->operand[XO_GEMV_X], scalars_in(problem, shape.x_length),
-                 random_branch(seed, XO_GEMV_X));
+    const int64_t lengths[] = {[XO_GEMV_A] = shape.rows * shape.cols, [XO_GEMV_X] = shape.x_length};
+    for (int i = XO_GEMV_A; i <= XO_GEMV_X; i++) {
+        const uint64_t count = scalars_in(problem, lengths[i]);
+        fill_scalars(problem->type, inputs->operand[i], count, random_branch(seed, (uint64_t)i));
+        if (has_exact_sums(problem))
+            coarsen_singles(inputs->operand[i], count);
+    }
 }
 
 static xo_status reference(const xo_problem *problem, const xo_call *inputs, void *y)
@@ -50,16 +74,13 @@ static xo_status reference(const xo_problem *problem, const xo_call *inputs, voi
     return xo_ok();
 }
 
-/* Relative to the expected size of an element of y, since any one of them may be near zero. */
 static double residual(const xo_problem *problem, const xo_call *inputs, const void *y,
                        const xo_call *outputs)
 {
     (void)inputs;
-    const xo_gemv_layout shape = xo_gemv_row_major(problem);
-    const double terms = (double)shape.x_length * (double)scalars_per_element(problem->type);
-    return largest_error(problem->type, outputs->operand[XO_GEMV_Y], y,
-                         scalars_in(problem, shape.y_length)) /
-           (SCALAR_MEAN_SQUARE * sqrt(terms));
+    const uint64_t count = scalars_in(problem, xo_gemv_row_major(problem).y_length);
+    return largest_error(problem->type, outputs->operand[XO_GEMV_Y], y, count) /
+           expected_size(problem);
 }
 
 const xo_operation gemv_operation = {

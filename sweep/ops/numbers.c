@@ -20,6 +20,12 @@ void fill_scalars(xo_type type, void *values, uint64_t count, uint64_t seed)
     memcpy((char *)values + at, &last, bytes - at);
 }
 
+void coarsen_singles(float *values, uint64_t count)
+{
+    for (uint64_t i = 0; i < count; i++)
+        values[i] = copysignf(fabsf(values[i]) < 0.75F ? 0.5F : 0.75F, values[i]);
+}
+
 double epsilon_of(xo_type type)
 {
     return xo_is_double(type) ? DBL_EPSILON : FLT_EPSILON;

@@ -13,6 +13,9 @@ enum { FLOAT_TYPES = 1 << XO_F32 | 1 << XO_F64 | 1 << XO_C32 | 1 << XO_C64 };
 /* Random signs and magnitudes from 1/2 to 1: no term is small enough to go missing unnoticed. */
 void fill_scalars(xo_type type, void *values, uint64_t count, uint64_t seed);
 
+/* Rounds such floats down to 1/2 or 3/4, whose products add up exactly as far as a million. */
+void coarsen_singles(float *values, uint64_t count);
+
 static inline uint64_t scalars_per_element(xo_type type)
 {
     return xo_is_complex(type) ? 2 : 1;

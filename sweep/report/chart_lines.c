@@ -138,7 +138,8 @@ static void write_points(FILE *data, const struct lines *lines, const struct lin
                 ? pairing_ratio(race, (struct pairing){line->like, line->baseline})
                 : value_of(lines->quantity, race, row);
         if (row == NULL || !is_plottable(point.value)) {
-            has_gap = has_begun;
+            /* An added size does not race a way that is far behind, which is no gap in its line. */
+            has_gap = has_begun && lines->quantity != RATIO;
             continue;
         }
         const double low = is_plottable(point.low) ? point.low : point.value;
@@ -164,7 +165,9 @@ static void write_key(struct chart *chart, const struct lines *lines)
     for (size_t i = 0; i < count; i++) {
         const struct line *line = &lines->items[i];
         const struct phrase title = line_title(lines, line);
-        chart_set_text(chart, phrase_of("backend[%zu]", i + 1).text, line->like->backend);
+        chart_set_text(chart, phrase_of("backend[%zu]", i + 1).text,
+                       lines->quantity == RATIO ? phrase_of("pairing %zu", i + 1).text
+                                                : line->like->backend);
         chart_set_text(chart, phrase_of("legend[%zu]", i + 1).text, title.text);
         fprintf(chart->script, "dash[%zu] = %d\n", i + 1, line->dash);
         chart_make_room(chart, key_px(title.text));

@@ -53,10 +53,14 @@ void print_ranking(const struct terminal *terminal, const struct curve *curve)
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct race *race = curve->races[i];
         const struct ways ways = race_ranking(race);
-        if (ways.count == 0)
+        if (ways.count < 2)
             continue;
         table_add(&table, STYLE_PLAIN, phrase_of("%.0" PRId64, race->key.size).text);
-        table_add(&table, STYLE_GPU, way_words(ways.row[0]).text);
+        const bool is_clear = is_decisive(
+            winner_of(pairing_ratio(race, (struct pairing){ways.row[1], ways.row[0]}), race->tie));
+        table_add(
+            &table, STYLE_GPU,
+            phrase_of("%s%s", way_words(ways.row[0]).text, is_clear ? "" : " (not clearly)").text);
         table_add(&table, STYLE_PLAIN, readable_seconds(ways.row[0]->time_s.value).text);
         for (size_t j = 0; j < pairings.count; j++)
             add_ratio(&table, race, pairings.item[j]);

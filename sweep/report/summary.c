@@ -216,7 +216,10 @@ static void print_curve(const struct terminal *terminal, const struct curves *cu
         print_paragraph(terminal, STYLE_BOLD, 0,
                         phrase_of("[%s] %s", key->sweep, subject.text).text);
     }
-    if (!is_brief)
+    /* A race among GPU candidates alone is told by its ranking. */
+    const bool is_gpu_only =
+        curve_backends(curve, XO_CPU).count == 0 && shown_pairings(curve).count > 0;
+    if (!is_brief && !is_gpu_only)
         (has_verdict ? print_race_table : print_overhead_table)(terminal, curve);
     print_sentences(terminal, curve, is_brief ? curve_words(key).text : subject.text);
     print_troubles(terminal, curve, machine);

@@ -9,6 +9,9 @@ struct choices {
 
 static void add_choice(struct choices *choices, int value)
 {
+    for (int i = 0; i < choices->count; i++)
+        if (choices->value[i] == value)
+            return;
     choices->value[choices->count++] = value;
 }
 
@@ -19,7 +22,7 @@ static struct choices thread_choices(const struct policy *policy, unsigned trait
     struct choices choices = {0};
     const int most = traits & XO_TAKES_THREADS ? usable_cpus : 1;
     for (int i = 0; (traits & XO_TAKES_THREADS) && i < policy->thread_count; i++)
-        add_choice(&choices, policy->threads[i]);
+        add_choice(&choices, policy->threads[i] == ALL_THREADS ? most : policy->threads[i]);
     if (choices.count > 0)
         return choices;
     const int nearly_all = most >= 8 && !(traits & XO_SLOW_TO_PREPARE) ? 3 * most / 4 : 0;

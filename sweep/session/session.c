@@ -20,7 +20,18 @@ static double longest_idle_s(const struct config *config)
     return idle_s;
 }
 
-static void add_warnings(const struct session *session, double busy_cpus)
+static int most_threads(const struct config *config)
+{
+    int most = 0;
+    for (size_t i = 0; config != NULL && i < config->sweep_count; i++)
+        for (int j = 0; j < config->sweeps[i].policy.thread_count; j++)
+            most = config->sweeps[i].policy.threads[j] > most ? config->sweeps[i].policy.threads[j]
+                                                              : most;
+    return most;
+}
+
+static void add_warnings(const struct session *session, const struct config *config,
+                         double busy_cpus)
 {
     const struct catalog *catalog = session_catalog(session);
     const struct host *host = &session->host;
@@ -31,6 +42,12 @@ static void add_warnings(const struct session *session, double busy_cpus)
                       "long, those of many threads most of all",
                       busy_cpus, host->affinity_count)
                 .text);
+    if (most_threads(config) > host->usable_cpus)
+        manifest_add_warning(session->manifest,
+                             phrase_of("%d threads are more than the %d CPUs that this run can "
+                                       "use, so their times will be too long",
+                                       most_threads(config), host->usable_cpus)
+                                 .text);
     for (int i = 0; i < catalog->fact_count; i++)
         if (strcmp(catalog->facts[i].key, WARNING_KEY) == 0)
             manifest_add_warning(session->manifest, catalog->facts[i].value);
@@ -66,7 +83,7 @@ xo_status session_open(struct session *session, const struct session_options *op
     }
     session->manifest =
         manifest_of(options->label, &session->host, catalog, session->recording.manifests);
-    add_warnings(session, busy_cpus);
+    add_warnings(session, config, busy_cpus);
     return xo_ok();
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/curves.h"
 #include "base/memory.h"
+#include "config/config.h"
 #include "store/manifest.h"
 #include "store/run_folder.h"
 
@@ -10,8 +11,20 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A graph saves up to about 10 µs a call, which beyond this is less than the tie band. */
+static const double LAUNCH_BOUND_S = 200e-6;
+
+/* Whether the sweep kept graphs out of a race that is short enough for them to matter. */
+static bool lacks_graphs(const struct config *config, const struct race *race)
+{
+    const struct sweep *sweep = config_sweep(config, race->key.sweep);
+    const struct measurement *best = race_leader(race, XO_GPU, BEST_BACKEND);
+    return sweep != NULL && !(sweep->policy.launches & (1U << LAUNCH_GRAPH)) && best != NULL &&
+           best->time_s.value < LAUNCH_BOUND_S;
+}
+
 static void take_gpu_rows(struct record *into, const struct race *race,
-                          const struct machine *machine)
+                          const struct machine *machine, const struct config *config)
 {
     struct race copy = {race->key, 1, race->tie, NULL, 0};
     struct phrase origin = phrase_of("recorded on another machine: %s", machine->gpu);
@@ -20,6 +33,8 @@ static void take_gpu_rows(struct record *into, const struct race *race,
     for (size_t i = 0; i < race->row_count; i++) {
         struct measurement row = race->rows[i];
         TEXT_SET(row.origin, origin.text);
+        if (row.status == XO_OK && lacks_graphs(config, race))
+            TEXT_SET(row.note, XO_CAVEAT "recorded without graphs, which may be faster");
         if (row.side == XO_GPU && strcmp(row.backend, NO_BACKEND) != 0)
             APPEND(copy.rows, copy.row_count, row);
     }
@@ -38,9 +53,15 @@ static xo_status take_run(struct recording *recording, const char *path, json_t 
         return xo_fail(XO_BAD_INPUT, "%.200s is of a %s, and the runs beside it of a %s; name one",
                        path, machine.gpu, manifest_machine(first).gpu);
     json_array_append(recording->manifests, manifest);
+    /* A config that does not read has no sweeps, and so adds no caveats. */
+    struct config config = {0};
+    if (config_read(&config, path_join(path, CONFIG_FILE).text).code != XO_OK ||
+        config_expand(&config).code != XO_OK)
+        config_release(&config);
     struct curves curves = curves_of(record);
     for (size_t i = 0; i < curves.race_count; i++)
-        take_gpu_rows(&recording->record, curves.all_races[i], &machine);
+        take_gpu_rows(&recording->record, curves.all_races[i], &machine, &config);
+    config_release(&config);
     curves_release(&curves);
     return xo_ok();
 }
@@ -129,6 +150,18 @@ static struct phrase nearest_recorded(const struct record *record, const struct 
     return words;
 }
 
+static struct phrase recorded_types(const struct record *record, const char *op)
+{
+    struct phrase types = {""};
+    for (size_t i = 0; i < record->race_count; i++) {
+        const xo_problem *problem = &record->races[i].key.problem;
+        if (strcmp(problem->op, op) == 0 &&
+            word_index(types.text, word_at(TYPE_WORDS, (int)problem->type).text) < 0)
+            phrase_join(&types, ", ", word_at(TYPE_WORDS, (int)problem->type).text);
+    }
+    return types.text[0] != '\0' ? types : phrase_of("none");
+}
+
 static xo_status why_no_rows(const struct record *record, const struct race_key *key)
 {
     if (record_find_same(record, key) != NULL)
@@ -136,7 +169,9 @@ static xo_status why_no_rows(const struct record *record, const struct race_key 
     const struct phrase nearest = nearest_recorded(record, key);
     if (nearest.text[0] == '\0')
         return xo_fail(XO_UNSUPPORTED,
-                       "not recorded, at any size, for this type, variant and scenario");
+                       "not recorded at any size for this type, variant and scenario; the types "
+                       "recorded for %s: %s",
+                       key->problem.op, recorded_types(record, key->problem.op).text);
     return xo_fail(XO_UNSUPPORTED, "not recorded; the nearest recorded: %s", nearest.text);
 }
 

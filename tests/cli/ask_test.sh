@@ -56,6 +56,12 @@ test_a_recording_answers_only_what_it_has() {
     has out 'the nearest recorded: 64x64 and 128x128'
 }
 
+test_a_recording_made_without_graphs_says_so() {
+    exits 0 fake run c.ini --out recorded --set launch=stream
+    exits 0 real ask gemv 64 --data resident --gpu-from recorded --within 0
+    has out 'recorded without graphs'
+}
+
 test_a_wrong_question_exits_2() {
     exits 2 fake ask gmev 8
     has err "did you mean 'gemv'?"
@@ -63,6 +69,8 @@ test_a_wrong_question_exits_2() {
     has err "did you mean '--memory'?"
     exits 2 fake ask gemv 8 --idle
     has err '--idle needs a value'
+    exits 2 fake ask sort 100 --data values:gpu
+    has err 'has no operand values'
     exits 2 fake ask
 }
 

@@ -288,6 +288,7 @@ static const struct family FAMILIES[] = {
     {"large_gemm", "op = gemm\nvariant = nn, tf32\nshape = 4096x4096x8, 16x4096x4096",
      solve_large_gemm},
     {"dot", "op = dot\n" ALL_FLOATS "shape = 1, 67, 100003\nbatch = 1, 3", solve_dot},
+    {"long_dot", "op = dot\ntype = f32, c32\nshape = 4M", solve_dot},
     {"axpy", "op = axpy\n" ALL_FLOATS "shape = 1, 67, 300007", solve_axpy},
     {"small_fft",
      "op = fft\ntype = f32, f64\nvariant = c2c, r2c, c2r\nshape = 1, 2, 17, 64, 6x5, 3x4x6\nbatch "

@@ -52,6 +52,14 @@ static void the_counts_are_powers_of_two_three_quarters_and_the_most(void **stat
         phrase_join(&counts, " ", order.candidates[i].setting);
     assert_string_equal(counts.text,
                         "threads=1 threads=2 threads=4 threads=8 threads=9 threads=12");
+
+    struct config config;
+    assert_ok(config_from("[s]\nop = gemv\nshape = 8\nthreads = max, 12, 3\n", &config));
+    order_for(&(struct task){config.sweeps[0].races[0], &config.sweeps[0].policy, .attempt = 1},
+              &catalog, 12, &order);
+    assert_int_equal(order.count, 2);
+    assert_string_equal(order.candidates[0].setting, "threads=12");
+    config_release(&config);
 }
 
 /* Work that divides perfectly, plus a cost that grows with the threads. */
