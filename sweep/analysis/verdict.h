@@ -33,4 +33,9 @@ static inline bool is_decisive(enum winner winner)
     return winner == WINNER_CPU || winner == WINNER_GPU;
 }
 
+static inline bool is_undecided(enum winner winner)
+{
+    return winner == WINNER_TIE || winner == WINNER_UNSURE;
+}
+
 #endif

@@ -98,3 +98,13 @@ xo_status replace_file(const char *path, void (*write)(FILE *out, const void *su
     unlink(partial);
     return status;
 }
+
+static void write_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}
+
+xo_status replace_file_with_text(const char *path, const char *text)
+{
+    return replace_file(path, write_text, text);
+}

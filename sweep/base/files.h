@@ -27,5 +27,6 @@ xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *by
 /* Replaces the file with what `write` puts out, or leaves it as it was: never a short file. */
 xo_status replace_file(const char *path, void (*write)(FILE *out, const void *subject),
                        const void *subject);
+xo_status replace_file_with_text(const char *path, const char *text);
 
 #endif

@@ -21,24 +21,21 @@ static void print_where(const struct terminal *notes, const char *folder,
                 charts->first.text);
 }
 
-/* A config that does not read is no reason to withhold the rest of the report. */
 static void print_if_unfinished(const struct terminal *terminal, const char *folder,
                                 const struct record *record, const struct machine *machine)
 {
-    struct config config = {0};
-    if (config_read(&config, path_join(folder, CONFIG_FILE).text).code == XO_OK &&
-        config_expand(&config).code == XO_OK) {
-        const struct plan plan =
-            plan_next(&config, record, machine->is_gpu_recorded ? &(struct record){0} : NULL);
-        if (plan.count > 0)
-            print_paragraph(terminal, STYLE_BOLD, 0,
-                            phrase_of("This run is unfinished, so its verdicts may change: at "
-                                      "least %zu more race%s due. "
-                                      "`run --resume` carries on.",
-                                      plan.count, plan.count == 1 ? " is" : "s are")
-                                .text);
-        free(plan.tasks);
-    }
+    struct config config = run_folder_config(folder);
+    const struct plan plan =
+        plan_next(&config, record, machine->is_gpu_recorded ? &(struct record){0} : NULL);
+    if (plan.count > 0)
+        print_paragraph(
+            terminal, STYLE_BOLD, 0,
+            phrase_of(
+                "This run is unfinished, so its verdicts may change: at least %zu more race%s due. "
+                "`run --resume` carries on.",
+                plan.count, plan.count == 1 ? " is" : "s are")
+                .text);
+    free(plan.tasks);
     config_release(&config);
 }
 

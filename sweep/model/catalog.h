@@ -41,9 +41,6 @@ struct catalog {
     char no_gpu_reason[256];
 };
 
-/* NULL if the module gave no such fact. */
-const char *catalog_fact(const struct catalog *catalog, int module, const char *key);
-
 static inline bool catalog_offers(const struct catalog *catalog,
                                   const struct catalog_backend *backend)
 {

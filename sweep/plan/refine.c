@@ -16,9 +16,10 @@ static enum winner winner_at(const struct curve *curve, size_t index, const char
 static enum winner nearest_winner(const struct curve *curve, size_t index, int step,
                                   const char *rival)
 {
-    for (; index<curve->race_count; index = step> 0 ? index + 1 : index - 1) {
+    /* Stepping down from 0 wraps round, which ends the loop too. */
+    for (; index < curve->race_count; index += (size_t)step) {
         const enum winner winner = winner_at(curve, index, rival);
-        if (winner != WINNER_TIE && winner != WINNER_UNSURE)
+        if (!is_undecided(winner))
             return winner;
     }
     return WINNER_UNMEASURED;
@@ -68,7 +69,7 @@ bool is_in_question(const struct curve *curve, size_t index, const char *rival)
         index > 0 ? winner_at(curve, index - 1, rival) : WINNER_UNMEASURED,
         index + 1 < curve->race_count ? winner_at(curve, index + 1, rival) : WINNER_UNMEASURED};
     if (!is_decisive(own.winner))
-        return own.winner != WINNER_UNMEASURED;
+        return is_undecided(own.winner);
     for (int side = 0; side < 2; side++)
         if (beside[side] != own.winner &&
             (beside[side] != WINNER_UNMEASURED || is_close(&own, curve->races[index]->tie)))

@@ -8,11 +8,6 @@
 
 enum { MOST_SCRIPT_BYTES = 1 << 16 };
 
-static void write_text(FILE *out, const void *text)
-{
-    fputs(text, out);
-}
-
 static bool file_starts_with(const char *path, const char *text, bool and_ends)
 {
     FILE *in = fopen(path, "re");
@@ -48,7 +43,7 @@ static xo_status copy_script(const char *from, const char *to, const char *name)
         status.code = XO_ERROR; /* the installation's fault, not the user's */
         return status;
     }
-    status = replace_file(drawing_file(to, name, "gp").text, write_text, text);
+    status = replace_file_with_text(drawing_file(to, name, "gp").text, text);
     free(text);
     return status;
 }
@@ -74,7 +69,7 @@ static xo_status save_part(const char *folder, const char *name, const char *ext
     if (file_starts_with(path.text, text, true))
         return xo_ok();
     remove_pictures(folder, name);
-    return replace_file(path.text, write_text, text);
+    return replace_file_with_text(path.text, text);
 }
 
 xo_status chart_folder_save(const char *folder, const char *name, const char *script,

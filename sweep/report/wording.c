@@ -164,11 +164,6 @@ static struct phrase extent_words(const struct range *range, bool is_first, bool
     return phrase_of(" from %" PRId64 " to %" PRId64, from, to);
 }
 
-static bool is_undecided(enum winner winner)
-{
-    return winner == WINNER_TIE || winner == WINNER_UNSURE;
-}
-
 /* Ties and noise take turns around a crossover. A sentence has them as one range, which is `unsure`
  * unless all of it is a tie. */
 static bool next_worded_range(const struct curve *curve, const char *backend, size_t *next,

@@ -2,7 +2,6 @@
 
 #include "analysis/curves.h"
 #include "base/memory.h"
-#include "config/config.h"
 #include "store/manifest.h"
 #include "store/run_folder.h"
 
@@ -30,10 +29,11 @@ static void take_gpu_rows(struct record *into, const struct race *race,
     struct phrase origin = phrase_of("recorded on another machine: %s", machine->gpu);
     if (machine->label[0] != '\0')
         phrase_add(&origin, " (%s)", machine->label);
+    const bool needs_caveat = lacks_graphs(config, race);
     for (size_t i = 0; i < race->row_count; i++) {
         struct measurement row = race->rows[i];
         TEXT_SET(row.origin, origin.text);
-        if (row.status == XO_OK && lacks_graphs(config, race))
+        if (row.status == XO_OK && needs_caveat)
             TEXT_SET(row.note, XO_CAVEAT "recorded without graphs, which may be faster");
         if (row.side == XO_GPU && strcmp(row.backend, NO_BACKEND) != 0)
             APPEND(copy.rows, copy.row_count, row);
@@ -53,11 +53,7 @@ static xo_status take_run(struct recording *recording, const char *path, json_t 
         return xo_fail(XO_BAD_INPUT, "%.200s is of a %s, and the runs beside it of a %s; name one",
                        path, machine.gpu, manifest_machine(first).gpu);
     json_array_append(recording->manifests, manifest);
-    /* A config that does not read has no sweeps, and so adds no caveats. */
-    struct config config = {0};
-    if (config_read(&config, path_join(path, CONFIG_FILE).text).code != XO_OK ||
-        config_expand(&config).code != XO_OK)
-        config_release(&config);
+    struct config config = run_folder_config(path);
     struct curves curves = curves_of(record);
     for (size_t i = 0; i < curves.race_count; i++)
         take_gpu_rows(&recording->record, curves.all_races[i], &machine, &config);

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define MANIFEST_FILE "manifest.json"
+#define CONFIG_FILE "config.ini"
 
 enum { MOST_STORED_CONFIG_BYTES = 64 << 20 };
 
@@ -48,6 +49,15 @@ xo_status run_folder_read(const char *path, json_t **manifest, struct record *re
 {
     bool is_clean = false;
     return read_both(path, manifest, record, &is_clean);
+}
+
+struct config run_folder_config(const char *path)
+{
+    struct config config = {0};
+    if (config_read(&config, path_join(path, CONFIG_FILE).text).code != XO_OK ||
+        config_expand(&config).code != XO_OK)
+        config_release(&config);
+    return config;
 }
 
 static xo_status texts_agree(const char *then, const char *now)
@@ -86,11 +96,6 @@ static xo_status resume(const char *path, const json_t *manifest, const char *co
     return status_at(phrase_of("cannot resume %.200s", path).text, status);
 }
 
-static void write_text(FILE *out, const void *text)
-{
-    fputs(text, out);
-}
-
 /* The measurements come last: a folder that has them has the rest. */
 static xo_status start(const char *path, const json_t *manifest, const char *config_text)
 {
@@ -99,7 +104,7 @@ static xo_status start(const char *path, const json_t *manifest, const char *con
         return xo_fail(XO_BAD_INPUT, "%s would be overwritten; give --out another folder",
                        config.text);
     XO_TRY(replace_file(facts.text, write_json, manifest));
-    XO_TRY(replace_file(config.text, write_text, config_text));
+    XO_TRY(replace_file_with_text(config.text, config_text));
     return replace_file(path_join(path, MEASUREMENTS_FILE).text, write_measurements,
                         &(struct record){0});
 }

@@ -4,11 +4,11 @@
 #define STORE_RUN_FOLDER_H
 
 #include "base/files.h"
+#include "config/config.h"
 #include "model/record.h"
 
 #include <jansson.h>
 
-#define CONFIG_FILE "config.ini"
 #define MEASUREMENTS_FILE "measurements.csv"
 
 /* Held under a lock while it is written. Starts zeroed. */
@@ -31,5 +31,8 @@ xo_status run_folder_close(struct run_folder *folder);
 
 /* The caller releases both, also after a failure. */
 xo_status run_folder_read(const char *path, json_t **manifest, struct record *record);
+/* Expanded. One that does not read comes back with no sweeps: the rows stand without it. The caller
+ * releases it. */
+struct config run_folder_config(const char *path);
 
 #endif

@@ -40,17 +40,12 @@ struct path scratch_folder(const char *name)
     return folder;
 }
 
-static void write_text(FILE *out, const void *text)
-{
-    fputs(text, out);
-}
-
 struct path scratch_file(const char *folder, const char *name, const char *text)
 {
     const struct path file = path_join(folder, name);
     struct path parent = file;
     assert_ok(make_folders(dirname(parent.text)));
-    assert_ok(replace_file(file.text, write_text, text));
+    assert_ok(replace_file_with_text(file.text, text));
     return file;
 }
 
