@@ -33,8 +33,11 @@ endforeach()
 
 add_subdirectory(sweep)
 add_subdirectory(plots)
+add_subdirectory(probes)
+include(Package)
 
 if(CROSSOVER_TESTS)
     add_subdirectory(tests)
     add_subdirectory(benchmarks)
+    add_subdirectory(fuzz)
 endif()

@@ -1,5 +1,5 @@
 # Lays out the page and draws NAME.dat in each format, with the script that `kind` names.
-# Needs: name, kind, x_title, y_title, x_low, x_high, x_tics.
+# Needs: name, kind, x_title, y_title, x_low, x_high, x_tics. Setting x_is_linear makes it so.
 data = name . ".dat"
 
 line_height(n) = heading_role[n] eq "title" ? 1.5 * title_size : 1.5 * text_size
@@ -12,7 +12,7 @@ up(px) = 1.0 * px / height
 
 set lmargin at screen across(left)
 set rmargin at screen across(left + plot_width)
-set logscale x
+if (!exists("x_is_linear")) { set logscale x }
 set xrange [x_low:x_high]
 
 do for [format in formats] {

@@ -32,18 +32,7 @@ static xo_status read_question(struct inquiry *inquiry)
     XO_TRY(status_at("--within",
                      parse_seconds(within ? within : DEFAULT_WITHIN, &inquiry->deadline_s)));
     inquiry->deadline_s += host_now_s();
-
-    XO_TRY(config_add_sweep(&inquiry->config, "ask", "ask"));
-    struct section *section = &inquiry->config.sweeps[0].typed;
-    XO_TRY(section_set(section, "op", invocation->words[0], "ask"));
-    if (invocation->word_count > 1)
-        XO_TRY(section_set(section, "shape", invocation->words[1], "ask"));
-    for (size_t i = 0; i < invocation->flag_count; i++) {
-        const struct given_flag *flag = &invocation->flags[i];
-        if (word_index(option_names().text, flag->name.text) >= 0)
-            XO_TRY(section_set(section, flag->name.text, flag->value, "the command line"));
-    }
-    return config_expand(&inquiry->config);
+    return config_from_flags(invocation, "ask", &inquiry->config);
 }
 
 static xo_status explore(struct inquiry *inquiry, double race_cost_s)

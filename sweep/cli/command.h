@@ -32,13 +32,16 @@ struct command {
     const char *summary;
     const struct flag *flags; /* ends with a NULL name */
     bool takes_config_keys;
-    bool measures;
+    bool measures; /* so a signal is left to it, through stop_fd */
+    bool shows_config_keys;
     const char *examples;
-    /* XO_UNSUPPORTED means that a GPU was required and not found. */
+    /* XO_UNSUPPORTED means that a GPU was required and not found, and XO_TIMEOUT that a run was
+     * slower than a gate allows. */
     xo_status (*run)(const struct invocation *invocation);
 };
 
-extern const struct command run_command, ask_command, report_command, list_command;
+extern const struct command run_command, ask_command, report_command, list_command, startup_command,
+    soak_command, compare_command, export_command;
 
 /* arguments.c */
 xo_status parse_arguments(const struct command *command, char **arguments,

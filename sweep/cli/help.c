@@ -53,7 +53,7 @@ void print_help(const struct terminal *terminal, const struct command *command)
     }
     fputs(table.count > 0 ? "\n" : "", terminal->out);
     table_print(&table, terminal, false);
-    if (command->measures)
+    if (command->takes_config_keys || command->shows_config_keys)
         print_config_keys(terminal, command->takes_config_keys ? "--" : "");
     fprintf(terminal->out, "\nExamples:\n%s", command->examples);
 }

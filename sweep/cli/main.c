@@ -8,10 +8,17 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-enum { EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_NO_GPU = 3, EXIT_SIGNALLED = 128 };
+enum {
+    EXIT_FAULT = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_NO_GPU = 3,
+    EXIT_TOO_SLOW = 4,
+    EXIT_SIGNALLED = 128
+};
 
-static const struct command *const COMMANDS[] = {&ask_command, &run_command, &report_command,
-                                                 &list_command, NULL};
+static const struct command *const COMMANDS[] = {
+    &ask_command,  &run_command,     &report_command, &list_command, &startup_command,
+    &soak_command, &compare_command, &export_command, NULL};
 
 /* Signals become a descriptor to watch, so that stopping is an ordinary return. One that the caller
  * ignores, as nohup does, stays ignored. */
@@ -83,6 +90,7 @@ static int exit_code(xo_status status, int stop_fd)
     return status.code == XO_OK            ? EXIT_SUCCESS
            : status.code == XO_BAD_INPUT   ? EXIT_BAD_INPUT
            : status.code == XO_UNSUPPORTED ? EXIT_NO_GPU
+           : status.code == XO_TIMEOUT     ? EXIT_TOO_SLOW
                                            : EXIT_FAULT;
 }
 

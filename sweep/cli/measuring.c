@@ -12,6 +12,31 @@ void print_warnings(const struct terminal *terminal, const json_t *manifest, con
     }
 }
 
+xo_status config_from_flags(const struct invocation *invocation, const char *name,
+                            struct config *config)
+{
+    XO_TRY(config_add_sweep(config, name, name));
+    struct section *section = &config->sweeps[0].typed;
+    XO_TRY(section_set(section, "op", invocation->words[0], name));
+    if (invocation->word_count > 1)
+        XO_TRY(section_set(section, "shape", invocation->words[1], name));
+    for (size_t i = 0; i < invocation->flag_count; i++) {
+        const struct given_flag *flag = &invocation->flags[i];
+        if (word_index(option_names().text, flag->name.text) >= 0)
+            XO_TRY(section_set(section, flag->name.text, flag->value, "the command line"));
+    }
+    return config_expand(config);
+}
+
+xo_status choose_folder(const struct invocation *invocation, const char *stem, struct path *folder)
+{
+    const char *out = flag_value(invocation, "out");
+    if (out == NULL)
+        return run_folder_name_new("results", stem, folder);
+    *folder = path_join("", out);
+    return xo_ok();
+}
+
 xo_status open_session(const struct invocation *invocation, const struct config *config,
                        struct session *session)
 {

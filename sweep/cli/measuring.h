@@ -17,6 +17,11 @@
     }
 
 void print_warnings(const struct terminal *terminal, const json_t *manifest, const char *lead);
+/* One sweep, expanded, from "OP [SHAPE]" and the flags that are config keys. */
+xo_status config_from_flags(const struct invocation *invocation, const char *name,
+                            struct config *config);
+/* That of --out, or else a new one under results/. */
+xo_status choose_folder(const struct invocation *invocation, const char *stem, struct path *folder);
 /* Opens a session as the flags say, and prints its warnings. Close it whether or not this fails. */
 xo_status open_session(const struct invocation *invocation, const struct config *config,
                        struct session *session);

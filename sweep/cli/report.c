@@ -3,6 +3,7 @@
 #include "report/charts.h"
 #include "report/derived.h"
 #include "report/summary.h"
+#include "report/view.h"
 #include "store/manifest.h"
 
 #include <stdlib.h>
@@ -61,8 +62,8 @@ static xo_status report_record(const char *folder, const json_t *manifest,
     return status;
 }
 
-xo_status report_folder(const char *folder, const struct terminal *terminal,
-                        const struct terminal *notes)
+static xo_status report_sweep(const char *folder, const struct terminal *terminal,
+                              const struct terminal *notes)
 {
     json_t *manifest = NULL;
     struct record record = {0};
@@ -72,6 +73,46 @@ xo_status report_folder(const char *folder, const struct terminal *terminal,
     record_release(&record);
     json_decref(manifest);
     return status;
+}
+
+static xo_status report_view(const struct view *view, const char *folder,
+                             const struct terminal *terminal, const struct terminal *notes)
+{
+    json_t *manifest = NULL;
+    void *run = NULL;
+    struct album album;
+    XO_TRY(run_folder_manifest(folder, &manifest));
+    xo_status status = view->read(folder, manifest, &run);
+    if (status.code == XO_OK)
+        status = album_open(&album, folder);
+    if (status.code == XO_OK) {
+        struct charts_outcome charts;
+        view->add_charts(&album, run);
+        status = album_finish(&album, &charts);
+        if (terminal != NULL) {
+            const struct machine machine = manifest_machine(manifest);
+            print_machine(terminal, &machine);
+            view->print_tables(terminal, run);
+            view->print_verdicts(terminal, run);
+            print_warnings(terminal, manifest, "When this was measured: ");
+            fflush(terminal->out);
+        }
+        print_where(notes, folder, &charts);
+    }
+    view->release(run);
+    json_decref(manifest);
+    return status;
+}
+
+xo_status report_folder(const char *folder, const struct terminal *terminal,
+                        const struct terminal *notes)
+{
+    static const struct view *const VIEWS[RUN_KIND_COUNT] = {
+        [RUN_STARTUP] = &startup_view, [RUN_SOAK] = &soak_view, [RUN_TIMERS] = &timers_view};
+    enum run_kind kind = RUN_SWEEP;
+    XO_TRY(run_folder_kind(folder, &kind));
+    return kind == RUN_SWEEP ? report_sweep(folder, terminal, notes)
+                             : report_view(VIEWS[kind], folder, terminal, notes);
 }
 
 static xo_status report(const struct invocation *invocation)

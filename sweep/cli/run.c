@@ -56,18 +56,6 @@ static void print_plan(const struct terminal *out, const struct session *session
     record_release(&planned);
 }
 
-static xo_status choose_folder(const struct invocation *invocation, struct path *folder)
-{
-    const char *out = flag_value(invocation, "out");
-    if (out != NULL) {
-        *folder = path_join("", out);
-        return xo_ok();
-    }
-    const char *name = basename(invocation->words[0]);
-    return run_folder_name_new("results", phrase_of("%.*s", (int)strcspn(name, "."), name).text,
-                               folder);
-}
-
 static xo_status measure(const struct invocation *invocation, const struct config *config,
                          struct session *session, struct path *folder)
 {
@@ -76,7 +64,9 @@ static xo_status measure(const struct invocation *invocation, const struct confi
         print_plan(&invocation->out, session, config);
         return xo_ok();
     }
-    XO_TRY(choose_folder(invocation, folder));
+    const char *name = basename(invocation->words[0]);
+    XO_TRY(
+        choose_folder(invocation, phrase_of("%.*s", (int)strcspn(name, "."), name).text, folder));
     XO_TRY(
         session_store_in(session, folder->text, flag_value(invocation, "resume") != NULL, config));
     const xo_status status = measure_with_progress(invocation, config, session);
@@ -131,6 +121,7 @@ const struct command run_command = {
             {NULL, NULL, NULL},
         },
     .measures = true,
+    .shows_config_keys = true,
     .examples = "  crossover run configs/quick.ini\n"
                 "  crossover run configs/gemv.ini --set type=f64 --set sizes=64..1k --dry-run\n"
                 "  crossover run configs/fft.ini --out results/my-fft --resume --label node7\n"

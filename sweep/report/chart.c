@@ -43,11 +43,11 @@ static void write_heading(const struct chart *chart, const char *role, double fo
     }
 }
 
-static void write_subtitle(const struct chart *chart, const struct race_key *key)
+static void write_subtitle(const struct chart *chart)
 {
     const struct machine *machine = chart->machine;
     const struct phrase parts[] = {
-        scenario_words(key),
+        chart->subtitle,
         phrase_of("CPU: %s", cpu_words(machine).text),
         phrase_of("%s%s", machine->gpu[0] != '\0' ? "GPU: " : "", gpu_words(machine).text),
     };
@@ -63,22 +63,15 @@ static void write_subtitle(const struct chart *chart, const struct race_key *key
     write_heading(chart, "subtitle", LABEL_FONT_PX, line.text);
 }
 
-/* A sweep that is named after its operation, or after the command, adds nothing to the title. */
-static struct phrase titled(const struct race_key *key, const char *subject)
-{
-    const bool is_own_name =
-        strcmp(key->sweep, key->problem.op) != 0 && strcmp(key->sweep, "ask") != 0;
-    return is_own_name ? phrase_of("%s: %s", key->sweep, subject) : phrase_of("%s", subject);
-}
-
 void chart_begin(const struct chart *chart, const char *name)
 {
-    const struct race_key *key = curve_key(chart->curves);
-    const struct phrase subject = key->size2 != 0 ? map_words(key) : curve_words(key);
     fprintf(chart->script, "%sload \"style.gp\"\n", chart_signature(name).text);
     chart_set_text(chart, "name", name);
-    write_heading(chart, "title", TITLE_FONT_PX, titled(key, subject.text).text);
-    write_subtitle(chart, key);
+    write_heading(chart, "title", TITLE_FONT_PX, chart->title.text);
+    if (chart->machine != NULL)
+        write_subtitle(chart);
+    else
+        write_heading(chart, "subtitle", LABEL_FONT_PX, chart->subtitle.text);
 }
 
 void chart_end(const struct chart *chart, const char *kind)

@@ -12,7 +12,9 @@ enum { PLOT_WIDTH_PX = 600, PLOT_HEIGHT_PX = 360, LABEL_FONT_PX = 12 };
 struct chart {
     const struct curve *curves; /* one, or all those of a map */
     size_t curve_count;
-    const struct machine *machine;
+    const void *subject; /* in their place, for a chart of anything else */
+    struct phrase title, subtitle;
+    const struct machine *machine; /* follows the subtitle, unless it is NULL */
     FILE *script, *data;
     double right_px; /* the room that the key and the labels need beside the plot */
 };

@@ -58,6 +58,12 @@ void print_paragraph(const struct terminal *terminal, enum style style, int inde
     }
 }
 
+void print_heading(const struct terminal *terminal, const char *text)
+{
+    fputc('\n', terminal->out);
+    print_paragraph(terminal, STYLE_BOLD, 0, text);
+}
+
 void table_add(struct table *table, enum style style, const char *text)
 {
     const struct cell cell = {duplicate_text(text), style};

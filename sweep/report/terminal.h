@@ -18,6 +18,8 @@ struct terminal {
 struct terminal terminal_on(FILE *out);
 
 void print_styled(const struct terminal *terminal, enum style style, const char *text);
+/* Starts a part, after an empty line. */
+void print_heading(const struct terminal *terminal, const char *text);
 /* Whole lines, broken at spaces, each indented; none for an empty text. */
 void print_paragraph(const struct terminal *terminal, enum style style, int indent,
                      const char *text);

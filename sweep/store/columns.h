@@ -4,6 +4,9 @@
 #define STORE_COLUMNS_H
 
 #include "model/record.h"
+#include "store/sheet.h"
+
+#define MEASUREMENTS_FILE "measurements.csv"
 
 enum { KEY_COLUMNS = 16, MOST_COLUMNS = 64 };
 
@@ -16,16 +19,13 @@ struct line {
     struct measurement row;
 };
 
+extern const struct sheet MEASUREMENTS_SHEET;
+
 size_t column_count(void);
 const char *column_name(size_t column);
 bool column_is_numeric(size_t column);
 struct phrase column_text(size_t column, const struct line *line);
-xo_status column_parse(size_t column, const char *text, struct line *line);
 
-/* Six significant digits; nothing for NaN. */
-struct phrase number_text(double value);
-/* Puts out one field, after a comma unless it is the first of its line. */
-void write_field(FILE *out, bool is_first, const char *text);
 /* The first `count` columns, with no line end. */
 void write_column_names(FILE *out, size_t count);
 void write_columns(FILE *out, const struct line *line, size_t count);

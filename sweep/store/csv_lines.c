@@ -1,28 +1,30 @@
 #include "store/csv_lines.h"
 
+#include "base/files.h"
 #include "base/memory.h"
 
 #include <csv.h>
-#include <limits.h>
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_FIELDS = 256, UNKNOWN = -1 };
 
 struct parser {
+    const struct sheet *sheet;
     struct lines *lines;
     int column_of[MOST_FIELDS];
     size_t header_fields; /* 0 until the header is read */
     size_t field;
     bool has_content;
-    struct line line;
+    void *line;
     xo_status status;
 };
 
 static void take_name(struct parser *parser, const char *name)
 {
     parser->column_of[parser->field] = UNKNOWN;
-    for (size_t column = 0; column < column_count(); column++)
-        if (strcmp(column_name(column), name) == 0)
+    for (size_t column = 0; column < parser->sheet->column_count; column++)
+        if (strcmp(parser->sheet->columns[column].name, name) == 0)
             parser->column_of[parser->field] = (int)column;
 }
 
@@ -35,8 +37,8 @@ static void take_field(void *data, size_t bytes, void *context)
         take_name(parser, text);
     } else if (parser->field < parser->header_fields && parser->status.code == XO_OK &&
                parser->column_of[parser->field] != UNKNOWN) {
-        const size_t column = (size_t)parser->column_of[parser->field];
-        parser->status = status_at(column_name(column), column_parse(column, text, &parser->line));
+        const struct column *column = &parser->sheet->columns[parser->column_of[parser->field]];
+        parser->status = status_at(column->name, field_parse(column, text, parser->line));
     }
     parser->field++;
 }
@@ -46,14 +48,15 @@ static xo_status check_header(struct parser *parser)
     if (parser->field > MOST_FIELDS)
         return xo_fail(XO_BAD_INPUT, "more than the limit of %d columns", MOST_FIELDS);
     parser->header_fields = parser->field;
-    parser->lines->is_as_written = parser->field == column_count();
-    for (int column = 0; column < (int)column_count(); column++) {
+    parser->lines->is_as_written = parser->field == parser->sheet->column_count;
+    for (int column = 0; column < (int)parser->sheet->column_count; column++) {
         int times = 0;
         for (size_t field = 0; field < parser->header_fields; field++)
             times += parser->column_of[field] == column;
         if (times != 1)
             return xo_fail(XO_BAD_INPUT, "the header has %s column '%s'",
-                           times == 0 ? "no" : "more than one", column_name((size_t)column));
+                           times == 0 ? "no" : "more than one",
+                           parser->sheet->columns[column].name);
         parser->lines->is_as_written &= parser->column_of[column] == column;
     }
     return xo_ok();
@@ -61,19 +64,19 @@ static xo_status check_header(struct parser *parser)
 
 static xo_status check_line(const struct parser *parser)
 {
-    const struct line *line = &parser->line;
-    const struct estimate time_s = line->row.time_s;
     if (parser->field != parser->header_fields)
         return xo_fail(XO_BAD_INPUT, "%zu fields, where the header has %zu", parser->field,
                        parser->header_fields);
     XO_TRY(parser->status);
-    if (line->attempt < 1 || line->attempt > INT_MAX || line->candidates < 1 || !(line->tie < 1))
-        return xo_fail(XO_BAD_INPUT, "attempt, candidates or tie is missing or out of range");
-    if (line->row.status == XO_OK && !(time_s.low > 0 && time_s.low <= time_s.value &&
-                                       time_s.value <= time_s.high && isfinite(time_s.high)))
-        return xo_fail(XO_BAD_INPUT,
-                       "a row that is ok needs 0 < time_low_s <= time_s <= time_high_s");
-    return xo_ok();
+    return parser->sheet->check != NULL ? parser->sheet->check(parser->line) : xo_ok();
+}
+
+static void keep_line(const struct parser *parser)
+{
+    struct lines *lines = parser->lines;
+    const size_t bytes = parser->sheet->line_bytes;
+    lines->items = make_room(lines->items, lines->count, bytes);
+    memcpy((char *)lines->items + lines->count++ * bytes, parser->line, bytes);
 }
 
 static void take_line(int terminator, void *context)
@@ -86,14 +89,16 @@ static void take_line(int terminator, void *context)
     else
         parser->status = is_header ? check_header(parser) : check_line(parser);
     if (parser->has_content && !is_torn && !is_header && parser->status.code == XO_OK)
-        APPEND(parser->lines->items, parser->lines->count, parser->line);
+        keep_line(parser);
     parser->field = 0;
     parser->has_content = false;
 }
 
-xo_status parse_lines(const char *path, const char *text, size_t bytes, struct lines *lines)
+xo_status parse_lines(const struct sheet *sheet, const char *path, const char *text, size_t bytes,
+                      struct lines *lines)
 {
-    struct parser parser = {.lines = lines};
+    struct parser parser = {
+        .sheet = sheet, .lines = lines, .line = allocate_zeroed(1, sheet->line_bytes)};
     struct csv_parser csv;
     csv_init(&csv, CSV_APPEND_NULL);
     const char *const end = text + bytes;
@@ -112,8 +117,19 @@ xo_status parse_lines(const char *path, const char *text, size_t bytes, struct l
     if (parser.status.code == XO_OK || (at == end && !ends_whole))
         csv_fini(&csv, take_field, take_line, &parser);
     csv_free(&csv);
+    free(parser.line);
     lines->is_as_written &= ends_whole;
     if (parser.status.code == XO_OK && parser.header_fields == 0)
         return xo_fail(XO_BAD_INPUT, "%s is empty", path);
     return status_at(phrase_of("%.300s:%zu", path, line_number).text, parser.status);
+}
+
+xo_status read_lines(const struct sheet *sheet, const char *path, struct lines *lines)
+{
+    char *text = NULL;
+    size_t bytes = 0;
+    XO_TRY(read_file(path, MOST_SHEET_BYTES, &text, &bytes));
+    const xo_status status = parse_lines(sheet, path, text, bytes, lines);
+    free(text);
+    return status;
 }

@@ -1,6 +1,5 @@
 #include "store/measurements.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 #include "store/columns.h"
 #include "store/csv_lines.h"
@@ -12,16 +11,14 @@ void write_race(FILE *out, const struct race *race)
     for (size_t i = 0; i < race->row_count; i++) {
         const struct line line = {race->key, race->attempt, (int64_t)race->row_count, race->tie,
                                   race->rows[i]};
-        write_columns(out, &line, column_count());
-        fputc('\n', out);
+        write_sheet_line(out, &MEASUREMENTS_SHEET, &line);
     }
 }
 
 void write_measurements(FILE *out, const void *record)
 {
     const struct record *all = record;
-    write_column_names(out, column_count());
-    fputc('\n', out);
+    write_sheet_header(out, &MEASUREMENTS_SHEET);
     for (size_t i = 0; i < all->race_count; i++)
         write_race(out, &all->races[i]);
 }
@@ -75,7 +72,7 @@ static xo_status gather_attempts(const struct lines *lines, struct record *recor
     struct group *groups = allocate_zeroed(lines->count, sizeof *groups);
     size_t group_count = 0;
     for (size_t i = 0; i < lines->count; i++)
-        sorted[i] = &lines->items[i];
+        sorted[i] = (const struct line *)lines->items + i;
     qsort(sorted, lines->count, sizeof(const struct line *), by_attempt_then_place);
     for (size_t i = 0; i < lines->count; i++) {
         if (i == 0 || compare_attempts(sorted[i - 1], sorted[i]) != 0)
@@ -93,12 +90,8 @@ static xo_status gather_attempts(const struct lines *lines, struct record *recor
 
 xo_status read_measurements(const char *path, struct record *record, bool *is_clean)
 {
-    char *text = NULL;
-    size_t bytes = 0;
-    XO_TRY(read_file(path, MOST_MEASUREMENT_BYTES, &text, &bytes));
     struct lines lines = {0};
-    xo_status status = parse_lines(path, text, bytes, &lines);
-    free(text);
+    xo_status status = read_lines(&MEASUREMENTS_SHEET, path, &lines);
     *is_clean = lines.is_as_written;
     if (status.code == XO_OK)
         status = status_at(path, gather_attempts(&lines, record, is_clean));

@@ -4,8 +4,6 @@
 
 #include "model/record.h"
 
-enum { MOST_MEASUREMENT_BYTES = 1 << 30 };
-
 void write_race(FILE *out, const struct race *race);
 /* The header and every race. `record` is a struct record. */
 void write_measurements(FILE *out, const void *record);

@@ -34,14 +34,32 @@ xo_status run_folder_name_new(const char *parent, const char *stem, struct path 
     }
 }
 
+static const char *const ROWS_FILES[RUN_KIND_COUNT] = {MEASUREMENTS_FILE, STARTUP_FILE, SOAK_FILE,
+                                                       TIMERS_FILE};
+
+xo_status run_folder_kind(const char *path, enum run_kind *kind)
+{
+    for (*kind = 0; *kind < RUN_KIND_COUNT; ++*kind)
+        if (path_exists(path_join(path, ROWS_FILES[*kind]).text))
+            return xo_ok();
+    return xo_fail(XO_BAD_INPUT, "%s is not a run folder: %s", path,
+                   path_exists(path) ? "it has no " MEASUREMENTS_FILE : "it does not exist");
+}
+
+xo_status run_folder_manifest(const char *path, json_t **manifest)
+{
+    return read_manifest(path_join(path, MANIFEST_FILE).text, manifest);
+}
+
 static xo_status read_both(const char *path, json_t **manifest, struct record *record,
                            bool *is_clean)
 {
     const struct path rows = path_join(path, MEASUREMENTS_FILE);
-    if (!path_exists(rows.text))
-        return xo_fail(XO_BAD_INPUT, "%s is not a run folder: %s", path,
-                       path_exists(path) ? "it has no " MEASUREMENTS_FILE : "it does not exist");
-    XO_TRY(read_manifest(path_join(path, MANIFEST_FILE).text, manifest));
+    enum run_kind kind = RUN_SWEEP;
+    XO_TRY(run_folder_kind(path, &kind));
+    if (kind != RUN_SWEEP)
+        return xo_fail(XO_BAD_INPUT, "%s holds %s, and no sweep", path, ROWS_FILES[kind]);
+    XO_TRY(run_folder_manifest(path, manifest));
     return read_measurements(rows.text, record, is_clean);
 }
 
@@ -96,39 +114,46 @@ static xo_status resume(const char *path, const json_t *manifest, const char *co
     return status_at(phrase_of("cannot resume %.200s", path).text, status);
 }
 
-/* The measurements come last: a folder that has them has the rest. */
-static xo_status start(const char *path, const json_t *manifest, const char *config_text)
+static void write_header(FILE *out, const void *sheet)
+{
+    write_sheet_header(out, sheet);
+}
+
+/* The rows come last: a folder that has them has the rest. */
+static xo_status start(const char *path, const struct sheet *sheet, const json_t *manifest,
+                       const char *config_text)
 {
     const struct path config = path_join(path, CONFIG_FILE), facts = path_join(path, MANIFEST_FILE);
     if (path_exists(config.text) && !path_exists(facts.text))
         return xo_fail(XO_BAD_INPUT, "%s would be overwritten; give --out another folder",
                        config.text);
     XO_TRY(replace_file(facts.text, write_json, manifest));
-    XO_TRY(replace_file_with_text(config.text, config_text));
-    return replace_file(path_join(path, MEASUREMENTS_FILE).text, write_measurements,
-                        &(struct record){0});
+    if (config_text != NULL)
+        XO_TRY(replace_file_with_text(config.text, config_text));
+    return replace_file(path_join(path, sheet->file).text, write_header, sheet);
 }
 
 static xo_status take(struct run_folder *folder, bool resumes, const json_t *manifest,
                       const char *config_text, struct record *record)
 {
     const char *path = folder->path.text;
-    const struct path rows = path_join(path, MEASUREMENTS_FILE);
+    const struct path rows = path_join(path, folder->sheet->file);
+    enum run_kind kind = RUN_SWEEP;
     /* Some network file systems have no locks, which is no reason to refuse them. */
     if (flock(folder->lock_fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return xo_fail(XO_BAD_INPUT, "another crossover is writing %s", path);
-    if (path_exists(rows.text) && !resumes)
-        return xo_fail(XO_BAD_INPUT,
-                       "%s already holds a run; name another folder, or carry on with run --resume",
-                       path);
-    XO_TRY(path_exists(rows.text) ? resume(path, manifest, config_text, record)
-                                  : start(path, manifest, config_text));
+    const bool holds_run = run_folder_kind(path, &kind).code == XO_OK;
+    if (holds_run && !resumes)
+        return xo_fail(XO_BAD_INPUT, "%s already holds a run; name another folder%s", path,
+                       kind == RUN_SWEEP ? ", or carry on with run --resume" : "");
+    XO_TRY(holds_run ? resume(path, manifest, config_text, record)
+                     : start(path, folder->sheet, manifest, config_text));
     folder->rows_fd = open(rows.text, O_WRONLY | O_APPEND | O_CLOEXEC);
     return folder->rows_fd >= 0 ? xo_ok() : file_failure(XO_ERROR, "write", rows.text);
 }
 
-xo_status run_folder_open(struct run_folder *folder, const char *path, bool resumes,
-                          const json_t *manifest, const char *config_text, struct record *record)
+static xo_status open_locked(struct run_folder *folder, const char *path, bool resumes,
+                             const json_t *manifest, const char *config_text, struct record *record)
 {
     XO_TRY(make_folders(path));
     folder->path = path_join("", path);
@@ -142,6 +167,38 @@ xo_status run_folder_open(struct run_folder *folder, const char *path, bool resu
     return status;
 }
 
+xo_status run_folder_open(struct run_folder *folder, const char *path, bool resumes,
+                          const json_t *manifest, const char *config_text, struct record *record)
+{
+    folder->sheet = &MEASUREMENTS_SHEET;
+    return open_locked(folder, path, resumes, manifest, config_text, record);
+}
+
+xo_status run_folder_start(struct run_folder *folder, const char *path, const struct sheet *sheet,
+                           const json_t *manifest, const char *config_text)
+{
+    folder->sheet = sheet;
+    return open_locked(folder, path, false, manifest, config_text, NULL);
+}
+
+/* Frees `text`. */
+static xo_status append_whole(const struct run_folder *folder, char *text, size_t bytes)
+{
+    const off_t whole = lseek(folder->rows_fd, 0, SEEK_END);
+    xo_status status = xo_ok();
+    for (size_t done = 0; done < bytes && status.code == XO_OK;) {
+        const ssize_t written = write(folder->rows_fd, text + done, bytes - done);
+        if (written < 0)
+            status = file_failure(XO_ERROR, "write",
+                                  path_join(folder->path.text, folder->sheet->file).text);
+        done += written > 0 ? (size_t)written : 0;
+    }
+    free(text);
+    if (status.code != XO_OK && ftruncate(folder->rows_fd, whole) != 0)
+        return xo_fail(XO_ERROR, "%.400s; its last race is incomplete", status.message);
+    return status;
+}
+
 xo_status run_folder_append(const struct run_folder *folder, const struct race *race)
 {
     char *text = NULL;
@@ -149,19 +206,17 @@ xo_status run_folder_append(const struct run_folder *folder, const struct race *
     FILE *out = required(open_memstream(&text, &bytes));
     write_race(out, race);
     fclose(out);
-    const off_t whole = lseek(folder->rows_fd, 0, SEEK_END);
-    xo_status status = xo_ok();
-    for (size_t done = 0; done < bytes && status.code == XO_OK;) {
-        const ssize_t written = write(folder->rows_fd, text + done, bytes - done);
-        if (written < 0)
-            status = file_failure(XO_ERROR, "write",
-                                  path_join(folder->path.text, MEASUREMENTS_FILE).text);
-        done += written > 0 ? (size_t)written : 0;
-    }
-    free(text);
-    if (status.code != XO_OK && ftruncate(folder->rows_fd, whole) != 0)
-        return xo_fail(XO_ERROR, "%.400s; its last race is incomplete", status.message);
-    return status;
+    return append_whole(folder, text, bytes);
+}
+
+xo_status run_folder_append_line(const struct run_folder *folder, const void *line)
+{
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *out = required(open_memstream(&text, &bytes));
+    write_sheet_line(out, folder->sheet, line);
+    fclose(out);
+    return append_whole(folder, text, bytes);
 }
 
 xo_status run_folder_close(struct run_folder *folder)
@@ -173,7 +228,8 @@ xo_status run_folder_close(struct run_folder *folder)
     const xo_status status =
         close(folder->rows_fd) == 0
             ? xo_ok()
-            : file_failure(XO_ERROR, "write", path_join(folder->path.text, MEASUREMENTS_FILE).text);
+            : file_failure(XO_ERROR, "write",
+                           path_join(folder->path.text, folder->sheet->file).text);
     close(folder->lock_fd);
     return status;
 }

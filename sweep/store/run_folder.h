@@ -1,19 +1,24 @@
-/* A run's folder: measurements.csv, manifest.json and config.ini, from which all else is derived.
- */
+/* A run's folder: its rows, manifest.json and config.ini, from which all else is derived. The name
+ * of the rows' file tells the kind of run. */
 #ifndef STORE_RUN_FOLDER_H
 #define STORE_RUN_FOLDER_H
 
 #include "base/files.h"
 #include "config/config.h"
-#include "model/record.h"
+#include "store/columns.h"
 
 #include <jansson.h>
 
-#define MEASUREMENTS_FILE "measurements.csv"
+#define STARTUP_FILE "startup.csv"
+#define SOAK_FILE "soak.csv"
+#define TIMERS_FILE "timers.csv"
+
+enum run_kind { RUN_SWEEP, RUN_STARTUP, RUN_SOAK, RUN_TIMERS, RUN_KIND_COUNT };
 
 /* Held under a lock while it is written. Starts zeroed. */
 struct run_folder {
     struct path path;
+    const struct sheet *sheet;
     bool is_open;
     int lock_fd, rows_fd;
 };
@@ -27,9 +32,15 @@ xo_status run_folder_open(struct run_folder *folder, const char *path, bool resu
                           const json_t *manifest, const char *config_text, struct record *record);
 /* All of the race's rows, or none. */
 xo_status run_folder_append(const struct run_folder *folder, const struct race *race);
+/* The same two for a run that is no sweep, and is never resumed. `config_text` may be NULL. */
+xo_status run_folder_start(struct run_folder *folder, const char *path, const struct sheet *sheet,
+                           const json_t *manifest, const char *config_text);
+xo_status run_folder_append_line(const struct run_folder *folder, const void *line);
 xo_status run_folder_close(struct run_folder *folder);
 
-/* The caller releases both, also after a failure. */
+xo_status run_folder_kind(const char *path, enum run_kind *kind);
+xo_status run_folder_manifest(const char *path, json_t **manifest);
+/* Of a sweep. The caller releases both, also after a failure. */
 xo_status run_folder_read(const char *path, json_t **manifest, struct record *record);
 /* Expanded. One that does not read comes back with no sweeps: the rows stand without it. The caller
  * releases it. */

@@ -21,7 +21,9 @@ xo_status errand_survey(struct worker *worker)
         const xo_status status = worker_run(worker, ERRAND_SURVEY, SURVEY_TIMEOUT_S);
         const int culprit = worker->mailbox->pulse.actor;
         if (!is_workers_fault(status) || culprit == NOBODY)
-            return status_at("the worker", status);
+            return status_at("the worker", is_workers_fault(status)
+                                               ? xo_fail(XO_ERROR, "%s", status.message)
+                                               : status);
         catalog->modules[culprit].is_broken = true;
         TEXT_SET(catalog->modules[culprit].why_unavailable, status.message);
     }

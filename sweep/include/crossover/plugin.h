@@ -17,7 +17,7 @@
 extern "C" {
 #endif
 
-#define XO_INTERFACE_VERSION 1
+#define XO_INTERFACE_VERSION 2
 
 enum { XO_MAX_RANK = 3, XO_MAX_OPERANDS = 8, XO_MAX_CHOICES = 4, XO_NAME_BYTES = 32 };
 
@@ -122,6 +122,11 @@ typedef struct {
     xo_status (*reference)(const xo_problem *problem, const xo_call *inputs, void *reference);
     double (*residual)(const xo_problem *problem, const xo_call *inputs, const void *reference,
                        const xo_call *outputs);
+    /* Optional, for an operand that is read and written: the residual after so many calls in a row.
+     * With it, calls accumulate as in a program, and must keep the values ordinary however many
+     * they are. Without it, the operand counts as destroyed. */
+    double (*residual_after)(const xo_problem *problem, const xo_call *inputs,
+                             const void *reference, const xo_call *outputs, uint64_t calls);
 } xo_operation;
 
 /* ---- Backends ---- */
@@ -187,6 +192,20 @@ typedef struct {
 
 typedef enum { XO_UPLOAD, XO_DOWNLOAD, XO_WITHIN_GPU } xo_direction;
 
+/* Why the GPU holds its clocks down. */
+enum { XO_THROTTLED_BY_POWER = 1, XO_THROTTLED_BY_HEAT = 2, XO_THROTTLED_BY_HARDWARE = 4 };
+
+/* A figure that cannot be read is NaN. */
+typedef struct {
+    double clock_hz, memory_clock_hz;
+    double temperature_c;
+    double power_w, power_limit_w;
+    double memory_used_bytes;
+    double other_processes;
+    bool knows_throttling;
+    unsigned throttling;
+} xo_sensors;
+
 /* Every function gets its module's `shared`. Copies, sets and replays join one ordered stream. */
 typedef struct {
     void *(*stream)(void *shared);
@@ -208,6 +227,12 @@ typedef struct {
     /* Optional: a simulated device replaces the host's clock. */
     double (*now_s)(void *shared);
     void (*sleep)(void *shared, double seconds);
+
+    /* Since version 2, and optional. A device without sensors fails with the reason. */
+    xo_status (*read_sensors)(void *shared, xo_sensors *sensors);
+    /* Queues one of two marks, 0 or 1. After a wait, marked_s is the device's time between them. */
+    xo_status (*mark)(void *shared, int which);
+    xo_status (*marked_s)(void *shared, double *seconds);
 } xo_device;
 
 /* ---- Modules ---- */
@@ -226,6 +251,8 @@ typedef struct {
     void (*describe)(void *shared, const xo_facts *facts);
     const xo_backend *const *backends; /* ends with NULL */
     const xo_device *device;
+    /* Since version 2: operations of its own. Ends with NULL. */
+    const xo_operation *const *operations;
 } xo_module;
 
 #ifdef __GNUC__

@@ -1,0 +1,3 @@
+#include "report/view.h"
+
+const struct view soak_view = {0};

@@ -1,0 +1,3 @@
+#include "report/view.h"
+
+const struct view startup_view = {0};

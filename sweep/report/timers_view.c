@@ -1,0 +1,3 @@
+#include "report/view.h"
+
+const struct view timers_view = {0};
