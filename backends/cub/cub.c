@@ -1,19 +1,31 @@
-/* sort: CUB's radix sort, with its memory allocated beforehand. It carries one value array, so two
- * go by way of indices. */
+/* sort: CUB, with its memory allocated beforehand. It carries one value array, so two go by way of
+ * indices. */
 #include "common/gather.h"
 #include "common/gpu_sort.h"
-#include "cub/radix_sort.h"
+#include "cub/device_sort.h"
 #include "cuda_support/cuda_status.h"
 
 #include <stdlib.h>
 
+/* The bits of a method. */
+enum { GATHERS = 1, ADAPTS = 2 };
+
 struct sort_plan {
-    struct radix_sort sort;
-    radix_sort_function *run;
+    struct device_sort sort;
+    device_sort_function *run;
     struct gather gather;
 };
 
-static xo_status upload_offsets(struct radix_sort *sort)
+static xo_status supports(const xo_request *request, xo_place wanted[XO_MAX_OPERANDS])
+{
+    xo_request plain = *request;
+    plain.method &= GATHERS;
+    if ((request->method & ADAPTS) && request->problem.batch == 1)
+        return xo_fail(XO_UNSUPPORTED, "%s", "");
+    return gpu_sort_supports(&plain, wanted);
+}
+
+static xo_status upload_offsets(struct device_sort *sort)
 {
     const size_t bytes = ((size_t)sort->segments + 1) * sizeof(int);
     XO_TRY(cuda_status(cudaMalloc((void **)&sort->offsets, bytes)));
@@ -33,14 +45,14 @@ static xo_status upload_offsets(struct radix_sort *sort)
 static xo_status prepare(void *state, const xo_request *request, const xo_call *buffers)
 {
     struct sort_plan *plan = state;
-    struct radix_sort *sort = &plan->sort;
+    struct device_sort *sort = &plan->sort;
     const xo_sort_layout layout = xo_sort_layout_of(&request->problem);
     const size_t count = (size_t)(layout.length * layout.segments);
-    *sort = (struct radix_sort){
-        .count = (int)count, .segments = (int)layout.segments, .stream = request->stream};
-    plan->run = layout.type == XO_U32   ? radix_sort_u32
-                : layout.type == XO_U64 ? radix_sort_u64
-                                        : radix_sort_f32;
+    *sort = (struct device_sort){
+        .count = (int)count, .segments = (int)layout.segments, .is_adaptive = request->method & ADAPTS, .stream = request->stream};
+    plan->run = layout.type == XO_U32   ? device_sort_u32
+                : layout.type == XO_U64 ? device_sort_u64
+                                        : device_sort_f32;
     XO_TRY(cuda_status(cudaMalloc(&sort->spare_keys, count * layout.item_bytes[XO_SORT_KEYS])));
     if (layout.value_arrays > 0)
         XO_TRY(cuda_status(cudaMalloc(&sort->spare_values, count * sizeof(uint32_t))));
@@ -65,14 +77,6 @@ static xo_status enqueue(void *state, const xo_call *call)
     return cuda_status(gather_end(&plan->gather, call));
 }
 
-static void note(const void *state, char *text, size_t bytes)
-{
-    if (((const struct sort_plan *)state)->sort.segments > 1)
-        snprintf(text, bytes,
-                 XO_CAVEAT
-                 "its segmented radix sort; on short segments, DeviceSegmentedSort may be faster");
-}
-
 static void release(void *state)
 {
     const struct sort_plan *plan = state;
@@ -88,12 +92,11 @@ static const xo_backend cub_sort = {
     .op = "sort",
     .side = XO_GPU,
     .traits = XO_TAKES_GRAPH,
-    .methods = {"", "gather"},
-    .supports = gpu_sort_supports,
+    .methods = {"", [GATHERS] = "gather", [ADAPTS] = "adaptive", [ADAPTS | GATHERS] = "adaptive-gather"},
+    .supports = supports,
     .state_bytes = sizeof(struct sort_plan),
     .prepare = prepare,
     .call = enqueue,
-    .note = note,
     .release = release,
 };
 

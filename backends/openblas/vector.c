@@ -163,14 +163,6 @@ const xo_backend openblas_dot = {
     .release = release_dot,
 };
 
-static void note_axpy(const void *state, char *text, size_t bytes)
-{
-    if (((const struct threading *)state)->threads > 1)
-        snprintf(text, bytes,
-                 XO_CAVEAT "y is restored by one thread between calls, so on cached data these "
-                           "threads may be faster in your program");
-}
-
 const xo_backend openblas_axpy = {
     .name = "openblas",
     .op = "axpy",
@@ -183,5 +175,4 @@ const xo_backend openblas_axpy = {
     .begin = threading_begin,
     .end = threading_end,
     .call = run_axpy,
-    .note = note_axpy,
 };

@@ -84,10 +84,12 @@ xo_status buffers_init(struct buffers *buffers, const struct rig *rig,
     *buffers = (struct buffers){.rig = rig, .examples = examples, .scenario = key->scenario};
     operand_homes(examples->op, key, &examples->work, buffers->home);
     buffers->calls_per_unit = larger((uint64_t)key->scenario.queue_depth, 1);
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        buffers->has_destroyed = buffers->has_destroyed || operand_is(buffers, i, XO_DESTROYED);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
-        const bool is_destroyed = operand_is(buffers, i, XO_DESTROYED);
-        buffers->has_destroyed = buffers->has_destroyed || is_destroyed;
-        if (is_destroyed || key->scenario.is_cold)
+        /* In a check, either every output goes through all the calls of a unit, or each through one. */
+        const bool follows_suit = buffers->has_destroyed && operand_is(buffers, i, XO_READ) && operand_is(buffers, i, XO_WRITTEN);
+        if (operand_is(buffers, i, XO_DESTROYED) || follows_suit || key->scenario.is_cold)
             buffers->stride[i] = round_up(operand_bytes(buffers, i), GUARD_BYTES);
     }
     buffers->slots = slots_needed(buffers);

@@ -34,7 +34,7 @@ static xo_status put_input(struct buffers *buffers, const struct example *exampl
                         XO_IN_HOST, example->inputs.operand[operand],
                         operand_bytes(buffers, operand)));
     XO_TRY(rig_wait(buffers->rig));
-    buffers->held[home][operand].example = example;
+    buffers->held[home][operand].example = operand_is(buffers, operand, XO_WRITTEN) ? NULL : example;
     buffers->held[home][operand].copy_s = (rig_now_s(buffers->rig) - start_s) / (double)slots;
     return xo_ok();
 }
@@ -66,6 +66,15 @@ static xo_status lay_out(const struct entrant *entrant, const struct example *ex
     return xo_ok();
 }
 
+static double residual_of(const struct buffers *buffers, const struct example *example, const xo_call *outputs)
+{
+    const struct examples *examples = buffers->examples;
+    const xo_operation *op = examples->op;
+    if (op->residual_after != NULL && buffers->slots == 1)
+        return op->residual_after(&examples->problem, &example->inputs, example->reference, outputs, buffers->calls_per_unit);
+    return op->residual != NULL ? op->residual(&examples->problem, &example->inputs, example->reference, outputs) : 0;
+}
+
 /* Outputs in host memory are read where they lie: waiting for them here would hide a missing wait.
  */
 static xo_status residual_at(const struct schedule *schedule, const struct example *example,
@@ -89,10 +98,8 @@ static xo_status residual_at(const struct schedule *schedule, const struct examp
             status = rig_wait(buffers->rig);
         outputs.operand[i] = fetched.operand[i];
     }
-    const struct examples *examples = buffers->examples;
-    if (status.code == XO_OK && examples->op->residual != NULL)
-        *residual = examples->op->residual(&examples->problem, &example->inputs, example->reference,
-                                           &outputs);
+    if (status.code == XO_OK)
+        *residual = residual_of(buffers, example, &outputs);
     for (int i = 0; i < XO_MAX_OPERANDS; i++)
         rig_release(buffers->rig, XO_IN_HOST, fetched.operand[i]);
     return status;

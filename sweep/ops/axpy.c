@@ -4,6 +4,8 @@
 
 #include <crossover/operations.h>
 
+#include <math.h>
+
 #define TEMPLATE "ops/axpy_reference.h"
 #include "ops/each_precision.h"
 
@@ -18,10 +20,9 @@ static xo_status describe(const xo_problem *problem, xo_work *work)
     const uint64_t bytes = elements * xo_type_bytes(problem->type);
     work->operand[XO_AXPY_X] = (xo_operand){.bytes = bytes, .use = XO_READ};
     work->operand[XO_AXPY_Y] =
-        (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN | XO_DESTROYED};
+        (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN};
     work->flops = (xo_is_complex(problem->type) ? 8 : 2) * (double)elements;
     work->bytes_moved = 3 * (double)bytes;
-    work->reference_bytes = scalars_of(problem) * wide_scalar_bytes(problem->type);
     work->tolerance = 8 * epsilon_of(problem->type);
     return xo_ok();
 }
@@ -33,21 +34,20 @@ static void fill(const xo_problem *problem, uint64_t seed, const xo_call *inputs
                      random_branch(seed, (uint64_t)i));
 }
 
-static xo_status reference(const xo_problem *problem, const xo_call *inputs, void *sum)
+/* Each call rounds a sum that has grown by about 1. y itself stops growing once that is lost in the
+ * rounding, so it never overflows. */
+static double residual_after(const xo_problem *problem, const xo_call *inputs, const void *reference,
+                       const xo_call *outputs, uint64_t calls)
 {
-    if (xo_is_double(problem->type))
-        scale_and_add_double(inputs, scalars_of(problem), xo_is_complex(problem->type), sum);
-    else
-        scale_and_add_single(inputs, scalars_of(problem), xo_is_complex(problem->type), sum);
-    return xo_ok();
+    (void)reference;
+    const double roundings = (double)calls * (double)(calls + 1) / 2;
+    return (xo_is_double(problem->type) ? error_after_double : error_after_single)(inputs, outputs->operand[XO_AXPY_Y], scalars_of(problem), xo_is_complex(problem->type), calls) / roundings;
 }
 
-/* The elements are of the order of 1, so their error needs no scaling. */
-static double residual(const xo_problem *problem, const xo_call *inputs, const void *sum,
+static double residual(const xo_problem *problem, const xo_call *inputs, const void *reference,
                        const xo_call *outputs)
 {
-    (void)inputs;
-    return largest_error(problem->type, outputs->operand[XO_AXPY_Y], sum, scalars_of(problem));
+    return residual_after(problem, inputs, reference, outputs, 1);
 }
 
 const xo_operation axpy_operation = {
@@ -60,6 +60,6 @@ const xo_operation axpy_operation = {
     .max_rank = 1,
     .describe = describe,
     .fill = fill,
-    .reference = reference,
     .residual = residual,
+    .residual_after = residual_after,
 };

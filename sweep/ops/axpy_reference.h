@@ -1,13 +1,17 @@
-/* alpha x + y in wide arithmetic: a template for each_precision.h. */
+/* The largest error of y after so many calls, in wide arithmetic: a template for each_precision.h. */
 
-static void NAMED(scale_and_add)(const xo_call *inputs, uint64_t scalars, bool is_complex,
-                                 WIDE *sum)
+static double NAMED(error_after)(const xo_call *inputs, const void *result, uint64_t scalars, bool is_complex, uint64_t calls)
 {
     const NARROW *x = inputs->operand[XO_AXPY_X], *y = inputs->operand[XO_AXPY_Y];
-    for (uint64_t i = 0; i < scalars; i++)
-        sum[i] = XO_AXPY_ALPHA_REAL * (WIDE)x[i] + y[i];
-    for (uint64_t i = 0; is_complex && i + 1 < scalars; i += 2) {
-        sum[i] -= XO_AXPY_ALPHA_IMAGINARY * (WIDE)x[i + 1];
-        sum[i + 1] += XO_AXPY_ALPHA_IMAGINARY * (WIDE)x[i];
+    double largest = 0;
+    for (uint64_t i = 0; i < scalars; i++) {
+        WIDE step = XO_AXPY_ALPHA_REAL * (WIDE)x[i];
+        if (is_complex)
+            step += (i % 2 ? XO_AXPY_ALPHA_IMAGINARY : -XO_AXPY_ALPHA_IMAGINARY) * (WIDE)x[i ^ 1];
+        const double error = fabs((double)(y[i] + (WIDE)calls * step - ((const NARROW *)result)[i]));
+        if (isnan(error))
+            return NAN;
+        largest = error > largest ? error : largest;
     }
+    return largest;
 }

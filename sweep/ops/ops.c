@@ -75,5 +75,9 @@ xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_wo
         return xo_fail(XO_BAD_INPUT, "%s %s is too large: with its batch, over 2^48 elements",
                        op->name, shape_text(problem).text);
     *work = (xo_work){0};
-    return op->describe(problem, work);
+    XO_TRY(op->describe(problem, work));
+    for (xo_operand *operand = work->operand; operand < work->operand + XO_MAX_OPERANDS; operand++)
+        if ((operand->use & XO_READ) && (operand->use & XO_WRITTEN) && op->residual_after == NULL)
+            operand->use |= XO_DESTROYED;
+    return xo_ok();
 }

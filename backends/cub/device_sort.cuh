@@ -1,14 +1,15 @@
-/* The sort behind radix_sort.h, for any type of key. */
-#ifndef BACKENDS_CUB_RADIX_SORT_CUH
-#define BACKENDS_CUB_RADIX_SORT_CUH
+/* The sort behind device_sort.h, for any type of key. */
+#ifndef BACKENDS_CUB_DEVICE_SORT_CUH
+#define BACKENDS_CUB_DEVICE_SORT_CUH
 
-#include "cub/radix_sort.h"
+#include "cub/device_sort.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 
 template <typename Key>
-cudaError_t sort_buffers(radix_sort *sort, cub::DoubleBuffer<Key> &keys,
+cudaError_t sort_buffers(device_sort *sort, cub::DoubleBuffer<Key> &keys,
                          cub::DoubleBuffer<uint32_t> &values)
 {
     constexpr int BITS = 8 * sizeof(Key);
@@ -21,6 +22,9 @@ cudaError_t sort_buffers(radix_sort *sort, cub::DoubleBuffer<Key> &keys,
                                                             0, BITS, sort->stream)
                           : cub::DeviceRadixSort::SortKeys(space, bytes, keys, sort->count, 0, BITS,
                                                            sort->stream);
+    if (sort->is_adaptive)
+        return has_values ? cub::DeviceSegmentedSort::SortPairs(space, bytes, keys, values, sort->count, sort->segments, starts, starts + 1, sort->stream)
+            : cub::DeviceSegmentedSort::SortKeys(space, bytes, keys, sort->count, sort->segments, starts, starts + 1, sort->stream);
     return has_values
                ? cub::DeviceSegmentedRadixSort::SortPairs(space, bytes, keys, values, sort->count,
                                                           sort->segments, starts, starts + 1, 0,
@@ -32,7 +36,7 @@ cudaError_t sort_buffers(radix_sort *sort, cub::DoubleBuffer<Key> &keys,
 
 /* An odd number of passes leaves the result in the spare buffer. */
 template <typename Item>
-cudaError_t bring_home(const radix_sort *sort, cub::DoubleBuffer<Item> &items)
+cudaError_t bring_home(const device_sort *sort, cub::DoubleBuffer<Item> &items)
 {
     if (items.selector == 0 || items.d_buffers[0] == nullptr)
         return cudaSuccess;
@@ -40,7 +44,7 @@ cudaError_t bring_home(const radix_sort *sort, cub::DoubleBuffer<Item> &items)
                            cudaMemcpyDeviceToDevice, sort->stream);
 }
 
-template <typename Key> cudaError_t sort_in_place(radix_sort *sort, void *keys, uint32_t *values)
+template <typename Key> cudaError_t sort_in_place(device_sort *sort, void *keys, uint32_t *values)
 {
     cub::DoubleBuffer<Key> key_buffers(static_cast<Key *>(keys),
                                        static_cast<Key *>(sort->spare_keys));

@@ -1,8 +1,9 @@
-/* CUB's radix sort, for C. Each type of key has a file of its own, to be compiled in parallel. */
-#ifndef BACKENDS_CUB_RADIX_SORT_H
-#define BACKENDS_CUB_RADIX_SORT_H
+/* CUB's sorts, for C. Each type of key has a file of its own, to be compiled in parallel. */
+#ifndef BACKENDS_CUB_DEVICE_SORT_H
+#define BACKENDS_CUB_DEVICE_SORT_H
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -10,9 +11,10 @@ extern "C" {
 #endif
 
 /* All pointers are to GPU memory. */
-struct radix_sort {
+struct device_sort {
     int count, segments;
     int *offsets; /* where each segment starts, and the last one ends; NULL for a single one */
+    bool is_adaptive; /* DeviceSegmentedSort, which merges short segments, in place of the radix sort */
     void *spare_keys, *spare_values;
     void *workspace; /* while it is NULL, a sort only sets workspace_bytes */
     size_t workspace_bytes;
@@ -20,8 +22,8 @@ struct radix_sort {
 };
 
 /* In place. `values` may be NULL. */
-typedef cudaError_t radix_sort_function(struct radix_sort *sort, void *keys, uint32_t *values);
-radix_sort_function radix_sort_u32, radix_sort_u64, radix_sort_f32;
+typedef cudaError_t device_sort_function(struct device_sort *sort, void *keys, uint32_t *values);
+device_sort_function device_sort_u32, device_sort_u64, device_sort_f32;
 
 int cub_version(void);
 
