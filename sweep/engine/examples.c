@@ -36,14 +36,12 @@ static xo_status make_example(const struct examples *examples, struct example *e
     return examples->op->reference(&examples->problem, &example->inputs, example->reference);
 }
 
-/* The examples, the scratch that a reference may need, and one copy for a candidate to work on. */
-static double least_host_bytes(const xo_work *work)
+double examples_bytes(const xo_work *work)
 {
-    double bytes = (EXAMPLE_COUNT + 2) * (double)work->reference_bytes;
+    double bytes = (double)work->reference_bytes;
     for (int i = 0; i < XO_MAX_OPERANDS; i++)
-        bytes += (double)work->operand[i].bytes *
-                 (work->operand[i].use & XO_READ ? EXAMPLE_COUNT + 1 : 1);
-    return bytes;
+        bytes += work->operand[i].use & XO_READ ? (double)work->operand[i].bytes : 0;
+    return EXAMPLE_COUNT * bytes + 2 * (double)work->reference_bytes;
 }
 
 xo_status examples_for(struct examples *examples, const xo_operation *op, const xo_problem *problem,
@@ -57,7 +55,7 @@ xo_status examples_for(struct examples *examples, const xo_operation *op, const 
     *examples = (struct examples){.op = op, .problem = *problem, .seed = seed};
     xo_status status = describe_work(op, problem, &examples->work);
     if (status.code == XO_OK)
-        status = host_has_room(least_host_bytes(&examples->work));
+        status = host_has_room(examples_bytes(&examples->work));
     for (int i = 0; i < EXAMPLE_COUNT && status.code == XO_OK; i++)
         status = make_example(examples, &examples->example[i], random_branch(seed, (uint64_t)i));
     if (status.code != XO_OK)

@@ -21,6 +21,8 @@ struct examples {
     struct example example[EXAMPLE_COUNT];
 };
 
+/* The host memory that they hold, and the scratch that making a reference may need. */
+double examples_bytes(const xo_work *work);
 xo_status examples_for(struct examples *examples, const xo_operation *op, const xo_problem *problem,
                        uint64_t seed);
 void examples_release(struct examples *examples);

@@ -3,19 +3,35 @@
 #include "base/units.h"
 #include "system/host.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { PAGE_BYTES = 4096, ALWAYS_FITS_BYTES = 16 << 20 };
 
+/* The rest is for page tables, the libraries' own needs, and other programs. */
+static const double USABLE_SHARE[] = {[XO_CPU] = 0.9, [XO_GPU] = 1};
+
+double rig_gpu_free_bytes(const struct rig *rig)
+{
+    return rig->device != NULL && rig->device->free_bytes != NULL
+               ? (double)rig->device->free_bytes(rig->device_state)
+               : INFINITY;
+}
+
+xo_status memory_suffices(xo_side side, double bytes, double free_bytes)
+{
+    if (bytes <= ALWAYS_FITS_BYTES || bytes <= USABLE_SHARE[side] * free_bytes)
+        return xo_ok();
+    return xo_fail(XO_OUT_OF_MEMORY, "needs %s of %s memory, and %s can be had",
+                   readable_bytes(bytes).text, side == XO_GPU ? "GPU" : "host",
+                   readable_bytes(USABLE_SHARE[side] * free_bytes).text);
+}
+
 xo_status host_has_room(double bytes)
 {
-    if (bytes <= ALWAYS_FITS_BYTES)
-        return xo_ok();
-    const double free_bytes = (double)host_free_bytes("/");
-    if (bytes <= 0.9 * free_bytes)
-        return xo_ok();
-    return xo_fail(XO_OUT_OF_MEMORY, "needs %s of host memory, and %s is free",
-                   readable_bytes(bytes).text, readable_bytes(free_bytes).text);
+    return bytes <= ALWAYS_FITS_BYTES
+               ? xo_ok()
+               : memory_suffices(XO_CPU, bytes, (double)host_free_bytes("/"));
 }
 
 xo_status rig_allocate(const struct rig *rig, xo_place place, uint64_t bytes, void **memory)

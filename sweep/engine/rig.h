@@ -11,6 +11,9 @@
 struct pulse {
     atomic_int actor; /* the candidate whose code may be running, or NOBODY */
     atomic_uint beats;
+    /* While it asks, it is also told the GPU's free memory whenever no candidate acts. */
+    bool asks_for_room;
+    double gpu_free_bytes;
 };
 
 struct rig {
@@ -21,10 +24,15 @@ struct rig {
     struct pulse *pulse;
 };
 
+/* INFINITY where that is not known. */
+double rig_gpu_free_bytes(const struct rig *rig);
+
 static inline void rig_announce(const struct rig *rig, int actor)
 {
     rig->pulse->actor = actor;
     rig->pulse->beats++;
+    if (actor == NOBODY && rig->pulse->asks_for_room)
+        rig->pulse->gpu_free_bytes = rig_gpu_free_bytes(rig);
 }
 
 static inline double rig_now_s(const struct rig *rig)
@@ -32,6 +40,8 @@ static inline double rig_now_s(const struct rig *rig)
     return clock_now_s(&rig->clock);
 }
 
+/* XO_OUT_OF_MEMORY, with both figures, unless so much fits into what one side has free. */
+xo_status memory_suffices(xo_side side, double bytes, double free_bytes);
 /* Refuses what the host could allocate but not hold: touching it would get the process killed. */
 xo_status host_has_room(double bytes);
 /* `place` is not XO_RESIDENT. Host memory is page-aligned. */

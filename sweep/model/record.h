@@ -52,6 +52,7 @@ struct race {
 struct record {
     struct race *races; /* every complete attempt, in the order of measuring */
     size_t race_count;
+    struct record_index *index; /* record_add's. A record made without it is searched in turn */
 };
 
 /* A row with no numbers yet. */
@@ -74,6 +75,8 @@ const struct race *record_find(const struct record *record, const struct race_ke
                                int attempt);
 /* The first race of the same problem and scenario, in whatever sweep. NULL if there is none. */
 const struct race *record_find_same(const struct record *record, const struct race_key *key);
+/* The one after `same`, which one of these two has given. */
+const struct race *record_next_same(const struct record *record, const struct race *same);
 void record_release(struct record *record);
 
 #endif

@@ -68,8 +68,9 @@ static void plan_curve(const struct curve *curve, const struct policy *policy,
 {
     const size_t before = refining->count + confirming->count;
     const struct race *const *races = curve->races;
+    const struct backend_names rivals = curve_rivals(curve);
     for (size_t i = 0; policy->refines && i < curve->race_count; i++)
-        if (races[i]->attempt == 1 && is_lone_point(curve, i))
+        if (races[i]->attempt == 1 && is_lone_point(curve, i, &rivals))
             add_task(confirming, &races[i]->key, policy, 2);
     if (refining->count + confirming->count > before)
         return;
@@ -81,13 +82,13 @@ static void plan_curve(const struct curve *curve, const struct policy *policy,
         const struct race_key *below = &races[i]->key, *above = &races[i + 1]->key;
         struct task task = {
             .policy = policy, .attempt = 1, .below = below->size, .above = above->size};
-        if (gap_needs_refining(curve, i) && race_between(below, above, recorded, &task.key))
+        if (gap_needs_refining(curve, i, &rivals) &&
+            race_between(below, above, recorded, &task.key))
             APPEND(refining->tasks, refining->count, task);
     }
     if (refining->count + confirming->count > before)
         return;
 
-    const struct backend_names rivals = curve_rivals(curve);
     for (size_t i = 0; !policy->skips_confirming && i < curve->race_count; i++)
         add_confirmation(confirming, curve, i, policy, &rivals);
 }
@@ -100,8 +101,11 @@ struct plan plan_next(const struct config *config, const struct record *so_far,
     struct curves curves = curves_of(so_far);
     for (size_t i = 0; i < config->sweep_count; i++)
         add_unmeasured(&plans[STAGE_SWEEP], &config->sweeps[i], &curves);
+    const struct sweep *sweep = NULL;
     for (size_t i = 0; plans[STAGE_SWEEP].count == 0 && i < curves.count; i++) {
-        const struct sweep *sweep = config_sweep(config, curve_key(&curves.items[i])->sweep);
+        const char *name = curve_key(&curves.items[i])->sweep;
+        if (sweep == NULL || strcmp(sweep->name, name) != 0)
+            sweep = config_sweep(config, name);
         if (sweep != NULL)
             plan_curve(&curves.items[i], &sweep->policy, recorded, &plans[STAGE_REFINE],
                        &plans[STAGE_CONFIRM]);
@@ -113,4 +117,32 @@ struct plan plan_next(const struct config *config, const struct record *so_far,
     const bool is_refining = plans[STAGE_REFINE].count > 0;
     free(plans[is_refining ? STAGE_CONFIRM : STAGE_REFINE].tasks);
     return plans[is_refining ? STAGE_REFINE : STAGE_CONFIRM];
+}
+
+static bool is_race_of(const struct task *task, const struct race *race)
+{
+    return task->attempt == race->attempt && compare_races(&task->key, &race->key) == 0;
+}
+
+/* Replays the run's plans, for as long as its races follow them. */
+struct plan plan_rest(const struct config *config, const struct record *so_far,
+                      const struct record *recorded)
+{
+    struct record past = {.races = so_far->races};
+    for (;;) {
+        struct plan plan = plan_next(config, &past, recorded);
+        size_t done = 0;
+        for (; done < plan.count && past.race_count < so_far->race_count &&
+               is_race_of(&plan.tasks[done], &so_far->races[past.race_count]);
+             past.race_count++)
+            done++;
+        if (done < plan.count && past.race_count == so_far->race_count) {
+            plan.count -= done;
+            memmove(plan.tasks, plan.tasks + done, plan.count * sizeof *plan.tasks);
+            return plan;
+        }
+        free(plan.tasks);
+        if (done == 0 || done < plan.count)
+            return plan_next(config, so_far, recorded);
+    }
 }

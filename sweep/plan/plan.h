@@ -27,5 +27,9 @@ struct plan {
 /* `recorded`, unless NULL, has the only GPU rows there will be, and so limits the sizes to add. */
 struct plan plan_next(const struct config *config, const struct record *so_far,
                       const struct record *recorded);
+/* For a run that was cut short: the rest of the plan that it was in the middle of, since a new one
+ * could choose other sizes. If there is no such rest, the same as plan_next. */
+struct plan plan_rest(const struct config *config, const struct record *so_far,
+                      const struct record *recorded);
 
 #endif

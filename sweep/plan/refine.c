@@ -30,33 +30,35 @@ static bool are_opposed(enum winner a, enum winner b)
     return is_decisive(a) && is_decisive(b) && a != b;
 }
 
-bool gap_needs_refining(const struct curve *curve, size_t index)
+/* Only a win looks ahead, so a long tie is walked once and not from each of its sizes. */
+static bool changes_after(const struct curve *curve, size_t index, int step, const char *rival)
+{
+    const enum winner own = winner_at(curve, index, rival);
+    return is_decisive(own) &&
+           are_opposed(own, nearest_winner(curve, index + (size_t)step, step, rival));
+}
+
+bool gap_needs_refining(const struct curve *curve, size_t index, const struct backend_names *rivals)
 {
     if ((double)curve->races[index + 1]->key.size <=
         BRACKET * (double)curve->races[index]->key.size)
         return false;
-    const struct backend_names rivals = curve_rivals(curve);
-    for (size_t i = 0; i < rivals.count; i++) {
-        const char *rival = rivals.name[i];
-        if (are_opposed(winner_at(curve, index, rival),
-                        nearest_winner(curve, index + 1, 1, rival)) ||
-            are_opposed(winner_at(curve, index + 1, rival),
-                        nearest_winner(curve, index, -1, rival)))
+    for (size_t i = 0; i < rivals->count; i++)
+        if (changes_after(curve, index, 1, rivals->name[i]) ||
+            changes_after(curve, index + 1, -1, rivals->name[i]))
             return true;
-    }
     return false;
 }
 
-bool is_lone_point(const struct curve *curve, size_t index)
+bool is_lone_point(const struct curve *curve, size_t index, const struct backend_names *rivals)
 {
-    const struct backend_names rivals = curve_rivals(curve);
-    for (size_t i = 0; i < rivals.count && curve->race_count > 2; i++) {
-        const enum winner own = winner_at(curve, index, rivals.name[i]);
+    for (size_t i = 0; i < rivals->count && curve->race_count > 2; i++) {
+        const enum winner own = winner_at(curve, index, rivals->name[i]);
         /* At an end there is one neighbour, which then stands for both. */
         const size_t before = index > 0 ? index - 1 : 1;
         const size_t after = index + 1 < curve->race_count ? index + 1 : before;
-        if (are_opposed(own, winner_at(curve, before, rivals.name[i])) &&
-            are_opposed(own, winner_at(curve, after, rivals.name[i])))
+        if (are_opposed(own, winner_at(curve, before, rivals->name[i])) &&
+            are_opposed(own, winner_at(curve, after, rivals->name[i])))
             return true;
     }
     return false;

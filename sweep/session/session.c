@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "ops/ops.h"
+#include "session/blame.h"
 #include "session/candidates.h"
+#include "session/fit.h"
 #include "session/repeat.h"
 #include "session/shortlist.h"
 #include "store/manifest.h"
@@ -95,6 +97,7 @@ xo_status session_store_in(struct session *session, const char *folder, bool res
                                              text, &session->record);
     free(text);
     session->first_race_of_worker = session->record.race_count;
+    session->is_resumed = session->record.race_count > 0;
     return status;
 }
 
@@ -150,7 +153,8 @@ static xo_status run_task(struct session *session, const struct task *task, stru
         if (previous >= session->record.races + session->first_race_of_worker)
             worker_dismiss(&session->worker);
     }
-    XO_TRY(errand_race(&session->worker, &order, race));
+    XO_TRY(leave_out_oversized(&session->worker, &order, race));
+    XO_TRY(race_and_blame(&session->worker, &order, race));
     note_worker(session);
     if (task->attempt > 1)
         merge_attempts(race, &session->record);
@@ -183,8 +187,10 @@ xo_status session_measure(struct session *session, const struct config *config)
 {
     const struct record *recorded =
         session_is_recorded(session) ? &session->recording.record : NULL;
-    for (;;) {
-        const struct plan plan = plan_next(config, &session->record, recorded);
+    for (;; session->is_resumed = false) {
+        const struct plan plan = session->is_resumed
+                                     ? plan_rest(config, &session->record, recorded)
+                                     : plan_next(config, &session->record, recorded);
         const xo_status status = run_plan(session, &plan);
         free(plan.tasks);
         if (status.code != XO_OK || plan.count == 0)

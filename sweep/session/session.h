@@ -33,6 +33,7 @@ struct session {
     /* The races of the record from this one on were measured by the worker of this generation. */
     size_t first_race_of_worker;
     unsigned worker_generation;
+    bool is_resumed; /* and the plan that was cut short is not yet done */
 };
 
 /* Finds out what the machine has. `config` is NULL for a command that measures nothing. Close the

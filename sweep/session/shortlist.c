@@ -11,7 +11,7 @@ static bool contends_again(const struct race *race, const struct measurement *ro
            row->time_s.low <= CONTENDS_WITHIN * leader_beside(race, row)->time_s.value;
 }
 
-static const struct measurement *row_in(const struct race *race, const struct candidate *candidate)
+const struct measurement *candidate_row(const struct race *race, const struct candidate *candidate)
 {
     const struct measurement like =
         measurement_of(candidate->backend, candidate->side, candidate->setting);
@@ -32,7 +32,7 @@ void shortlist_for_repeat(struct order *order, const struct race *previous, cons
     bool is_kept[MOST_CANDIDATES];
     for (int i = 0; i < order->count; i++) {
         const struct candidate *candidate = &order->candidates[i];
-        is_kept[i] = contends_again(previous, row_in(previous, candidate)) &&
+        is_kept[i] = contends_again(previous, candidate_row(previous, candidate)) &&
                      (candidate->side == XO_CPU || rivals[0] == '\0' ||
                       word_index(rivals, candidate->backend) >= 0);
     }
@@ -42,7 +42,7 @@ void shortlist_for_repeat(struct order *order, const struct race *previous, cons
 /* One that had no time there may have one here. */
 static bool has_a_chance(const struct race *neighbour, const struct candidate *candidate)
 {
-    const struct measurement *row = row_in(neighbour, candidate);
+    const struct measurement *row = candidate_row(neighbour, candidate);
     if (row == NULL || row->status != XO_OK)
         return row != NULL;
     return row->time_s.low <=

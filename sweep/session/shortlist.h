@@ -4,6 +4,9 @@
 
 #include "engine/order.h"
 
+/* NULL if the race has none for it. */
+const struct measurement *candidate_row(const struct race *race, const struct candidate *candidate);
+
 /* `rivals` names the GPU backends that take part; empty for all. */
 void shortlist_for_repeat(struct order *order, const struct race *previous, const char *rivals);
 

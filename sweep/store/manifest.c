@@ -120,37 +120,17 @@ struct machine manifest_machine(const json_t *manifest)
     return machine;
 }
 
-static struct phrase shown(const json_t *value)
-{
-    char *text = json_dumps(value, JSON_ENCODE_ANY);
-    const struct phrase phrase = phrase_of("%.150s", text != NULL ? text : "absent");
-    free(text);
-    return phrase;
-}
-
-static xo_status agree_on(const char *name, const json_t *then, const json_t *now)
-{
-    if (then == now || json_equal(then, now))
-        return xo_ok();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(json_is_object(now) ? (json_t *)then : NULL, key, value)
-        XO_TRY(agree_on(phrase_of("%s.%s", name, key).text, value, json_object_get(now, key)));
-    return xo_fail(XO_BAD_INPUT, "%s was %s, and is now %s", name, shown(then).text,
-                   shown(now).text);
-}
-
-xo_status manifests_agree(const json_t *then, const json_t *now)
+void manifest_differences(struct differences *differences, const json_t *then, const json_t *now)
 {
     const json_t *recorded = json_object_get(then, "recorded"),
                  *given = json_object_get(now, "recorded");
     if (recorded != given && !json_equal(recorded, given))
-        return xo_fail(XO_BAD_INPUT, recorded != NULL
-                                         ? "it needs the --gpu-from that it was started with"
-                                         : "it was started without --gpu-from");
+        differences_add(differences, recorded == NULL ? "--gpu-from is new"
+                                     : given == NULL  ? "--gpu-from is gone"
+                                                      : "--gpu-from names other runs");
     /* Not the affinity or the NUMA node, which change whenever a batch job is started again. */
-    static const char *const PATHS[] = {"cpu.model", "cpu.usable_cpus", "gpu.name", "gpu.driver",
-                                        "libraries"};
+    static const char *const PATHS[] = {"cpu.model",  "cpu.usable_cpus", "gpu.name", "gpu.memory",
+                                        "gpu.driver", "gpu.runtime",     "libraries"};
     for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
         const json_t *before = then, *after = now;
         struct phrase key;
@@ -158,7 +138,13 @@ xo_status manifests_agree(const json_t *then, const json_t *now)
             before = json_object_get(before, key.text);
             after = json_object_get(after, key.text);
         }
-        XO_TRY(agree_on(PATHS[i], before, after));
+        differences_of_values(differences, PATHS[i], before, after);
     }
-    return xo_ok();
+}
+
+xo_status manifests_agree(const json_t *then, const json_t *now)
+{
+    struct differences differences = {0};
+    manifest_differences(&differences, then, now);
+    return differences_status(&differences);
 }

@@ -5,6 +5,7 @@
 
 #include "model/catalog.h"
 #include "model/machine.h"
+#include "store/differences.h"
 #include "system/host.h"
 
 #include <jansson.h>
@@ -19,7 +20,8 @@ void manifest_add_warning(json_t *manifest, const char *warning);
 xo_status read_manifest(const char *path, json_t **manifest);
 
 struct machine manifest_machine(const json_t *manifest);
-/* Fails with the first difference in hardware or libraries that would make times incomparable. */
+/* Those in hardware or libraries that would make times incomparable. */
+void manifest_differences(struct differences *differences, const json_t *then, const json_t *now);
 xo_status manifests_agree(const json_t *then, const json_t *now);
 
 #endif

@@ -189,12 +189,9 @@ void recording_add_rows(const struct recording *recording, const struct policy *
     const struct race *namesake = record_find(&recording->record, &race->key, 0);
     if (namesake != NULL)
         add_allowed_rows(race, namesake, policy);
-    struct record rest = recording->record;
-    for (const struct race *same; (same = record_find_same(&rest, &race->key)) != NULL;) {
+    for (const struct race *same = record_find_same(&recording->record, &race->key); same != NULL;
+         same = record_next_same(&recording->record, same))
         add_allowed_rows(race, same, policy);
-        const size_t passed = (size_t)(same - rest.races) + 1;
-        rest = (struct record){rest.races + passed, rest.race_count - passed};
-    }
     if (race->row_count == own_rows)
         race_add_placeholder(race, XO_GPU, why_no_rows(&recording->record, &race->key));
 }

@@ -1,6 +1,7 @@
 #include "system/cgroup.h"
 
 #include "base/files.h"
+#include "base/memory.h"
 #include "system/probe.h"
 
 #include <math.h>
@@ -22,12 +23,18 @@ static double cpus_in(const char *folder)
 
 static double free_bytes_in(const char *folder)
 {
-    const double limit = fmin(probe_number(folder, "memory.max", ""),
-                              probe_number(folder, "memory.limit_in_bytes", ""));
-    /* The file cache is left out of what is used, since it gives way. */
-    const double used = fmax(probe_number(folder, "memory.stat", "anon "),
-                             probe_number(folder, "memory.stat", "total_rss "));
-    return limit - fmax(used, 0);
+    /* Past memory.high nothing is killed, but every page costs a pause. */
+    static const char *const LIMITS[] = {"memory.max", "memory.high", "memory.limit_in_bytes"};
+    /* The file cache gives way. Shared memory, which is tmpfs and pinned buffers, does not. */
+    static const char *const USES[] = {"anon ", "shmem ", "total_rss ", "total_shmem "};
+    double limit = NAN, used[COUNT_OF(USES)];
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++)
+        limit = fmin(limit, probe_number(folder, LIMITS[i], ""));
+    if (isnan(limit))
+        return limit;
+    for (size_t i = 0; i < COUNT_OF(USES); i++)
+        used[i] = fmax(probe_number(folder, "memory.stat", USES[i]), 0);
+    return limit - fmax(used[0] + used[1], used[2] + used[3]);
 }
 
 static double least_upwards(const char *mount, char *group, limit_reader read)

@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 enum { ASSUMED_CACHE_BYTES = 32 << 20, MOST_CACHE_LEVELS = 8 };
@@ -65,10 +66,33 @@ struct host host_describe(const char *root)
     return host;
 }
 
-uint64_t host_free_bytes(const char *root)
+struct footprint host_footprint(const char *root, pid_t pid)
+{
+    const struct path process =
+        path_join(root, pid != 0 ? phrase_of("proc/%d", (int)pid).text : "proc/self");
+    return (struct footprint){1024 * probe_number(process.text, "status", "VmRSS"),
+                              1024 * probe_number(process.text, "status", "VmSize"),
+                              probe_number(process.text, "status", "Threads")};
+}
+
+static double left_of(int resource, double used_bytes)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur - used_bytes : NAN;
+}
+
+double host_free_bytes_for(const char *root, struct footprint child)
 {
     const double available = 1024 * probe_number(root, "proc/meminfo", "MemAvailable");
-    return (uint64_t)fmax(0, fmin(fmin(available, cgroup_free_bytes(root)), 0x1p62));
+    /* Linux does not enforce the resident limit, but a batch system that sets it does. */
+    const double allowed =
+        fmin(left_of(RLIMIT_RSS, child.resident_bytes), left_of(RLIMIT_AS, child.mapped_bytes));
+    return fmax(0, fmin(fmin(available, cgroup_free_bytes(root)), fmin(allowed, 0x1p62)));
+}
+
+uint64_t host_free_bytes(const char *root)
+{
+    return (uint64_t)host_free_bytes_for(root, host_footprint(root, 0));
 }
 
 struct ticks {

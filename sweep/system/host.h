@@ -3,6 +3,7 @@
 #define SYSTEM_HOST_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 struct host {
     char cpu[128];
@@ -15,8 +16,18 @@ struct host {
 };
 
 struct host host_describe(const char *root);
-/* What can still be allocated and touched, within the cgroup's limit. */
+
+/* A process's share of the host. What cannot be read is NaN. */
+struct footprint {
+    double resident_bytes, mapped_bytes, threads;
+};
+
+/* A `pid` of 0 is this process. */
+struct footprint host_footprint(const char *root, pid_t pid);
+/* What this process can still allocate and touch, within its cgroup's limit and its ulimits. */
 uint64_t host_free_bytes(const char *root);
+/* The same for a child, which has those limits too. */
+double host_free_bytes_for(const char *root, struct footprint child);
 /* Watches for a tenth of a second: how many CPUs of the affinity mask others keep busy. */
 double host_busy_cpus(void);
 

@@ -2,18 +2,24 @@
 
 #include "base/files.h"
 #include "base/units.h"
+#include "system/host.h"
 
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_MS = 100, FAREWELL_MS = 2000 };
+/* Below these, a worker is no burden on any machine that can run it. */
+enum { HARMLESS_BYTES = 32 << 20, HARMLESS_THREADS = 256, HARMLESS_THREADS_PER_CPU = 8 };
+
+/* A worker is ended once the free memory is less than this, and than this share of its own. The
+ * engine leaves more. */
+static const double RESERVE_BYTES = 2e9, RESERVE_SHARE = 1.0 / 16;
 
 /* For the engine's own steps, such as a reference result, which no candidate's timeout covers. */
 static const double ENGINE_TIMEOUT_S = 900;
@@ -40,6 +46,16 @@ xo_status worker_create(struct worker *worker, int stop_fd)
     return xo_ok();
 }
 
+/* So that if memory does run out, the kernel spares the command and other people's programs. */
+static void offer_to_oom_killer(pid_t pid)
+{
+    FILE *out = fopen(phrase_of("/proc/%d/oom_score_adj", (int)pid).text, "we");
+    if (out == NULL)
+        return;
+    fputs("1000", out);
+    fclose(out);
+}
+
 /* By exec, since CUDA and FFTW do not survive a fork. The worker inherits the command's blocked
  * signals, so Ctrl-C is the command's to handle. */
 static xo_status start(struct worker *worker)
@@ -55,26 +71,24 @@ static xo_status start(struct worker *worker)
     /* What a library prints is no result. */
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     char *const arguments[] = {"crossover", WORKER_COMMAND, NULL};
-    const int error =
-        posix_spawn(&worker->pid, "/proc/self/exe", &actions, NULL, arguments, environ);
+    const int error = child_start(&worker->child, "/proc/self/exe", &actions, arguments);
     posix_spawn_file_actions_destroy(&actions);
     close(theirs);
     worker->socket = ends[0];
-    if (error == 0)
+    if (error == 0) {
+        offer_to_oom_killer(worker->pid);
         return xo_ok();
+    }
     close(worker->socket);
-    worker->pid = 0;
     return xo_fail(XO_ERROR, "cannot start a worker: %s", strerror(error));
 }
 
 /* Returns the worker's wait status. One that has ended by itself keeps its own. */
 static int end(struct worker *worker)
 {
-    int status = 0;
-    kill(worker->pid, SIGKILL);
-    waitpid(worker->pid, &status, 0);
+    const int status = child_end(&worker->child, worker->stop_fd);
     close(worker->socket);
-    worker->pid = 0;
+    worker->has_raced = false;
     worker->generation++;
     return status;
 }
@@ -85,6 +99,19 @@ static xo_status how_it_died(int status)
         return xo_fail(XO_CRASHED, "died of signal %d (%s)", WTERMSIG(status),
                        strsignal(WTERMSIG(status)));
     return xo_fail(XO_CRASHED, "ended the process, with exit code %d", WEXITSTATUS(status));
+}
+
+/* Where a container runs out of memory, every process in it may be killed, so that must not come.
+ */
+static xo_status check_memory(const struct worker *worker)
+{
+    const struct footprint footprint = host_footprint("/", worker->pid);
+    if (!(footprint.resident_bytes > HARMLESS_BYTES) ||
+        host_free_bytes_for("/", footprint) >=
+            fmin(RESERVE_BYTES, RESERVE_SHARE * footprint.resident_bytes))
+        return xo_ok();
+    return xo_fail(XO_OUT_OF_MEMORY, "used up the host's memory, and was ended at %s",
+                   readable_bytes(footprint.resident_bytes).text);
 }
 
 static xo_status watch(const struct worker *worker, double timeout_s)
@@ -100,8 +127,10 @@ static xo_status watch(const struct worker *worker, double timeout_s)
             return xo_ok();
         if (watched[1].revents != 0 || host_now_s() > worker->deadline_s)
             return xo_fail(XO_STOPPED, "stopped");
-        if (watched[0].revents != 0)
+        /* A process that it forked may still hold the socket open. */
+        if (watched[0].revents != 0 || child_has_ended(&worker->child))
             return xo_fail(XO_CRASHED, "crashed");
+        XO_TRY(check_memory(worker));
         silent_s = pulse->beats != beats ? 0 : silent_s + (ready == 0 ? TICK_MS / 1e3 : 0);
         beats = pulse->beats;
         if (silent_s >= (pulse->actor == NOBODY ? ENGINE_TIMEOUT_S : timeout_s))
@@ -110,6 +139,16 @@ static xo_status watch(const struct worker *worker, double timeout_s)
         if (worker->tick != NULL)
             worker->tick(worker->tick_context);
     }
+}
+
+static xo_status end_after(struct worker *worker, xo_status failure)
+{
+    const int status = end(worker);
+    if (failure.code == XO_TIMEOUT || failure.code == XO_STOPPED)
+        return failure;
+    worker->kills += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    return failure.code == XO_CRASHED ? how_it_died(status)
+                                      : xo_fail(XO_CRASHED, "%s", failure.message);
 }
 
 xo_status worker_run(struct worker *worker, enum errand errand, double timeout_s)
@@ -124,10 +163,13 @@ xo_status worker_run(struct worker *worker, enum errand errand, double timeout_s
     /* A worker that is gone shows in the watch. */
     send(worker->socket, "", 1, MSG_NOSIGNAL);
     const xo_status status = watch(worker, timeout_s);
-    if (status.code == XO_OK)
-        return status;
-    const int wait_status = end(worker);
-    return status.code == XO_CRASHED ? how_it_died(wait_status) : status;
+    if (status.code != XO_OK)
+        return end_after(worker, status);
+    if (errand != ERRAND_SURVEY && !worker->has_raced && !worker->mailbox->pulse.asks_for_room) {
+        worker->has_raced = true;
+        worker->settled_bytes = worker_held_bytes(worker);
+    }
+    return status;
 }
 
 void worker_dismiss(struct worker *worker)
@@ -137,8 +179,42 @@ void worker_dismiss(struct worker *worker)
     /* Hanging up lets it close its modules; its own end of the socket goes when it exits. */
     shutdown(worker->socket, SHUT_WR);
     struct pollfd watched[] = {{worker->socket, POLLIN, 0}, {worker->stop_fd, POLLIN, 0}};
-    poll(watched, 2, FAREWELL_MS);
+    for (int waited_ms = 0; waited_ms < FAREWELL_MS; waited_ms += TICK_MS)
+        if (poll(watched, 2, TICK_MS) != 0 || child_has_ended(&worker->child))
+            break;
     end(worker);
+}
+
+/* By a race of nothing, between nobody. */
+xo_status worker_take_stock(struct worker *worker)
+{
+    struct mailbox *mailbox = worker->mailbox;
+    mailbox->order.key = (struct race_key){.problem = {"noop", .dim = {1, 1, 1}, .batch = 1}};
+    mailbox->order.count = 0;
+    mailbox->pulse.gpu_free_bytes = INFINITY;
+    mailbox->pulse.asks_for_room = true;
+    const xo_status status = worker_run(worker, ERRAND_RACE, ENGINE_TIMEOUT_S);
+    mailbox->pulse.asks_for_room = false;
+    worker->free_bytes[XO_GPU] = mailbox->pulse.gpu_free_bytes;
+    worker->free_bytes[XO_CPU] = host_free_bytes_for("/", host_footprint("/", worker->pid));
+    /* A worker that cannot even do this shows it in the race that follows. */
+    return status.code == XO_CRASHED || status.code == XO_TIMEOUT ? xo_ok() : status;
+}
+
+double worker_held_bytes(const struct worker *worker)
+{
+    return worker->pid != 0 ? host_footprint("/", worker->pid).resident_bytes : 0;
+}
+
+bool worker_is_bloated(const struct worker *worker)
+{
+    if (!worker->has_raced)
+        return false;
+    const struct footprint footprint = host_footprint("/", worker->pid);
+    const double grown_bytes = footprint.resident_bytes - worker->settled_bytes;
+    return footprint.threads >
+               HARMLESS_THREADS + HARMLESS_THREADS_PER_CPU * worker->mailbox->usable_cpus ||
+           (grown_bytes > HARMLESS_BYTES && grown_bytes > host_free_bytes_for("/", footprint));
 }
 
 void worker_destroy(struct worker *worker)

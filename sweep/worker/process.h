@@ -2,16 +2,22 @@
 #ifndef WORKER_PROCESS_H
 #define WORKER_PROCESS_H
 
+#include "system/child.h"
 #include "worker/mailbox.h"
-
-#include <sys/types.h>
 
 struct worker {
     struct mailbox *mailbox;
     int mailbox_fd;
-    pid_t pid; /* 0 while none runs */
+    union {
+        struct child child;
+        pid_t pid; /* the child's: 0 while none runs */
+    };
     int socket;
-    unsigned generation; /* changes whenever a worker ends */
+    unsigned generation;  /* changes whenever a worker ends */
+    unsigned kills;       /* how many were killed outright, as happens for want of memory */
+    bool has_raced;       /* the one that runs now */
+    double settled_bytes; /* what it held after its first race */
+    double free_bytes[2]; /* by side, when stock was last taken */
 
     /* The caller's. Work is abandoned once stop_fd is readable, or the host's clock passes the
      * deadline. `tick` is called about ten times a second meanwhile. */
@@ -29,5 +35,13 @@ void worker_destroy(struct worker *worker);
 xo_status worker_run(struct worker *worker, enum errand errand, double timeout_s);
 /* The next errand gets a fresh process. */
 void worker_dismiss(struct worker *worker);
+
+/* Has the worker let go of its examples, and sets `free_bytes`. It overwrites the mailbox's order.
+ */
+xo_status worker_take_stock(struct worker *worker);
+/* Of host memory. 0 while none runs. */
+double worker_held_bytes(const struct worker *worker);
+/* Whether it has gathered so much memory, or so many threads, that it had better be replaced. */
+bool worker_is_bloated(const struct worker *worker);
 
 #endif

@@ -73,10 +73,10 @@ test_a_run_is_never_overwritten_nor_resumed_as_another() {
     exits 2 fake run c.ini --out a --set refine=no
     has err 'already holds a run'
     exits 2 fake run c.ini --out a --resume
-    has err "its config has 'refine = no' where this one has 'refine = yes'"
+    has err "refine was 'no', and is now 'yes'"
     sed -i 's/Fake GPU/Other GPU/' a/manifest.json
     exits 2 fake run c.ini --out a --resume --set refine=no
-    has err 'gpu.name was "Other GPU", and is now "Fake GPU"'
+    has err "gpu.name was 'Other GPU', and is now 'Fake GPU'"
     cmp before a/measurements.csv
 }
 

@@ -233,6 +233,8 @@ typedef struct {
     /* Queues one of two marks, 0 or 1. After a wait, marked_s is the device's time between them. */
     xo_status (*mark)(void *shared, int which);
     xo_status (*marked_s)(void *shared, double *seconds);
+    /* The GPU memory that can still be allocated, or UINT64_MAX if that cannot be told. */
+    uint64_t (*free_bytes)(void *shared);
 } xo_device;
 
 /* ---- Modules ---- */

@@ -1,0 +1,139 @@
+#include "session/blame.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "session/shortlist.h"
+#include "worker/errands.h"
+
+#include <stdlib.h>
+
+/* Of the memory that was free. A library keeps its code and a workspace, which is far less. */
+static const double LEAK_SHARE = 0.125, LEAST_LEAK_BYTES = 16 << 20;
+
+struct inquiry {
+    struct worker *worker;
+    const struct order *order;
+    struct race first;  /* the rows that raised the question */
+    struct race guilty; /* the rows of those that failed alone */
+};
+
+/* A wrong result is traced within the race, and a hang is too dear to repeat. */
+static bool is_accused(const struct measurement *row)
+{
+    return row != NULL && (row->status == XO_CRASHED || row->status == XO_ERROR ||
+                           row->status == XO_OUT_OF_MEMORY);
+}
+
+static xo_status leak_between(const double before[2], const double after[2])
+{
+    for (xo_side side = XO_CPU; side <= XO_GPU; side++) {
+        const double kept = before[side] - after[side];
+        if (kept > LEAK_SHARE * before[side] && kept > LEAST_LEAK_BYTES)
+            return xo_fail(XO_ERROR, "leaks: it kept %s of %s memory after one race",
+                           readable_bytes(kept).text, side == XO_GPU ? "GPU" : "host");
+    }
+    return xo_ok();
+}
+
+static xo_status race_alone(struct inquiry *inquiry, int index, struct race *trial)
+{
+    struct worker *worker = inquiry->worker;
+    struct order alone = *inquiry->order;
+    alone.candidates[0] = inquiry->order->candidates[index];
+    alone.count = 1;
+    worker_dismiss(worker);
+    XO_TRY(worker_take_stock(worker));
+    const double before[2] = {worker->free_bytes[XO_CPU], worker->free_bytes[XO_GPU]};
+    const double held_before = worker_held_bytes(worker);
+    XO_TRY(errand_race(worker, &alone, trial));
+    if (trial->row_count == 0 || trial->rows->status != XO_OK)
+        return xo_ok();
+    XO_TRY(worker_take_stock(worker));
+    /* What the host has free also moves with other programs. */
+    const double after[2] = {before[XO_CPU] - (worker_held_bytes(worker) - held_before),
+                             worker->free_bytes[XO_GPU]};
+    const xo_status leak = leak_between(before, after);
+    if (leak.code != XO_OK)
+        measurement_fail(trial->rows, leak);
+    return xo_ok();
+}
+
+static xo_status try_alone(struct inquiry *inquiry, int index)
+{
+    struct race trial = {0};
+    const xo_status status = race_alone(inquiry, index, &trial);
+    if (status.code == XO_OK && trial.row_count > 0 && trial.rows->status > XO_UNSUPPORTED)
+        APPEND(inquiry->guilty.rows, inquiry->guilty.row_count, *trial.rows);
+    free(trial.rows);
+    return status;
+}
+
+/* Those that were accused, or else those that got a time. Adds their number to `*tried`. */
+static xo_status try_each(struct inquiry *inquiry, bool tries_accused, size_t *tried)
+{
+    for (int i = 0; i < inquiry->order->count; i++) {
+        const struct measurement *row =
+            candidate_row(&inquiry->first, &inquiry->order->candidates[i]);
+        if (tries_accused ? !is_accused(row) : row == NULL || row->status != XO_OK)
+            continue;
+        XO_TRY(try_alone(inquiry, i));
+        ++*tried;
+    }
+    return xo_ok();
+}
+
+static void add_rows(struct race *to, const struct race *from)
+{
+    for (size_t i = 0; i < from->row_count; i++)
+        APPEND(to->rows, to->row_count, from->rows[i]);
+}
+
+static xo_status race_the_innocent(const struct inquiry *inquiry, struct race *race)
+{
+    struct order rest = *inquiry->order;
+    rest.count = 0;
+    for (int i = 0; i < inquiry->order->count; i++) {
+        const struct candidate *candidate = &inquiry->order->candidates[i];
+        const struct measurement *row = candidate_row(&inquiry->guilty, candidate),
+                                 *first = candidate_row(&inquiry->first, candidate);
+        if (row == NULL && first != NULL && measurement_is_fault(first) && !is_accused(first))
+            row = first;
+        if (row != NULL)
+            APPEND(race->rows, race->row_count, *row);
+        else
+            rest.candidates[rest.count++] = *candidate;
+    }
+    worker_dismiss(inquiry->worker);
+    return errand_race(inquiry->worker, &rest, race);
+}
+
+static xo_status inquire(struct inquiry *inquiry, struct race *race)
+{
+    const unsigned kills = inquiry->worker->kills;
+    XO_TRY(errand_race(inquiry->worker, inquiry->order, &inquiry->first));
+    bool ran_short = inquiry->worker->kills != kills;
+    for (size_t i = 0; i < inquiry->first.row_count; i++)
+        ran_short = ran_short || inquiry->first.rows[i].status == XO_OUT_OF_MEMORY;
+    size_t accused = 0;
+    XO_TRY(try_each(inquiry, true, &accused));
+    if (inquiry->guilty.row_count < accused) {
+        XO_TRY(try_each(inquiry, false, &(size_t){0}));
+        /* Memory may have gone in earlier races. Any other fault that does not come back is still
+         * one that the user must hear of. */
+        if (inquiry->guilty.row_count > 0 || ran_short)
+            return race_the_innocent(inquiry, race);
+    }
+    add_rows(race, &inquiry->first);
+    return xo_ok();
+}
+
+xo_status race_and_blame(struct worker *worker, const struct order *order, struct race *race)
+{
+    struct inquiry inquiry = {.worker = worker, .order = order};
+    const xo_status status = inquire(&inquiry, race);
+    if (inquiry.guilty.row_count > 0 || worker_is_bloated(worker))
+        worker_dismiss(worker);
+    free(inquiry.first.rows);
+    free(inquiry.guilty.rows);
+    return status;
+}

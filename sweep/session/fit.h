@@ -1,0 +1,10 @@
+/* Whether a race has room, worked out before any of it is allocated or filled. */
+#ifndef SESSION_FIT_H
+#define SESSION_FIT_H
+
+#include "worker/process.h"
+
+/* Takes the candidates whose operands cannot fit out of the order, and gives each its row. */
+xo_status leave_out_oversized(struct worker *worker, struct order *order, struct race *race);
+
+#endif

@@ -1,0 +1,83 @@
+#include "system/child.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Giving back a hundred gigabytes takes seconds, and a process stuck in a driver may never go. */
+static const double LONGEST_END_S = 60, LONGEST_END_WHEN_STOPPED_S = 0.5;
+
+static int spawn_in_own_group(pid_t *pid, const char *program,
+                              const posix_spawn_file_actions_t *actions, char *const arguments[])
+{
+    /* It is no longer in the terminal's foreground, where writing could otherwise suspend it. */
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    sigaddset(&blocked, SIGTTOU);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    const int error = posix_spawn(pid, program, actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+int child_start(struct child *child, const char *program, posix_spawn_file_actions_t *actions,
+                char *const arguments[])
+{
+    int ends[2];
+    *child = (struct child){0};
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    const int theirs = fcntl(ends[0], F_DUPFD_CLOEXEC, CHILD_LIFELINE_FD + 1);
+    close(ends[0]);
+    posix_spawn_file_actions_adddup2(actions, theirs, CHILD_LIFELINE_FD);
+    posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    const int error = spawn_in_own_group(&child->pid, program, actions, arguments);
+    if (error == 0) {
+        /* The pipe signals its owner when our end closes, and the signal can be any. */
+        fcntl(theirs, F_SETOWN, -child->pid);
+        fcntl(theirs, F_SETSIG, SIGKILL);
+        fcntl(theirs, F_SETFL, O_ASYNC);
+        child->lifeline = ends[1];
+    } else {
+        child->pid = 0;
+        close(ends[1]);
+    }
+    close(theirs);
+    return error;
+}
+
+bool child_has_ended(const struct child *child)
+{
+    siginfo_t about = {0};
+    return waitid(P_PID, (id_t)child->pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           about.si_pid != 0;
+}
+
+int child_end(struct child *child, int stop_fd)
+{
+    int status = SIGKILL;
+    if (child->pid == 0)
+        return 0;
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    close(child->lifeline);
+    for (double waited_s = 0; waitpid(child->pid, &status, WNOHANG) == 0;) {
+        const bool is_stopped = poll(&(struct pollfd){stop_fd, POLLIN, 0}, 1, 0) > 0;
+        if (waited_s > (is_stopped ? LONGEST_END_WHEN_STOPPED_S : LONGEST_END_S))
+            break;
+        const double pause_s = fmin(100e-6 + waited_s / 8, 20e-3);
+        host_clock().sleep(NULL, pause_s);
+        waited_s += pause_s;
+    }
+    child->pid = 0;
+    return status;
+}

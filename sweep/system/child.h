@@ -1,0 +1,26 @@
+/* A child process that cannot be left behind. It gets a process group of its own, which the kernel
+ * kills when this process ends in any way, so whatever it forks goes too. */
+#ifndef SYSTEM_CHILD_H
+#define SYSTEM_CHILD_H
+
+#include <spawn.h>
+#include <stdbool.h>
+
+/* The descriptors below this one are the caller's to give to a child. */
+enum { CHILD_LIFELINE_FD = 9 };
+
+struct child {
+    pid_t pid;
+    int lifeline;
+};
+
+/* As posix_spawn, with no input. It adds to `actions`, and returns 0 or an errno. The child keeps
+ * this process's blocked signals. */
+int child_start(struct child *child, const char *program, posix_spawn_file_actions_t *actions,
+                char *const arguments[]);
+bool child_has_ended(const struct child *child);
+/* Kills what is left of it, and returns its wait status: its own, if it had ended. One that the
+ * kernel is slow to take down is not waited for to the end once `stop_fd` (or -1) is readable. */
+int child_end(struct child *child, int stop_fd);
+
+#endif
