@@ -27,7 +27,7 @@ void bench_open(struct bench *bench, char **argv)
         setenv("OPENBLAS_THREAD_TIMEOUT", "20", 1) == 0)
         execv("/proc/self/exe", argv);
     bench->modules.rig = (struct rig){.clock = host_clock(), .pulse = &bench->pulse};
-    modules_find(&bench->catalog);
+    modules_find(&bench->catalog, NULL);
     modules_survey(&bench->modules, &bench->catalog);
 }
 

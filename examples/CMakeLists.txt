@@ -1,3 +1,8 @@
+if(NOT TARGET crossover::plugin)
+    add_library(crossover::plugin ALIAS public_headers)
+endif()
+add_subdirectory(plugins)
+
 if(NOT HAVE_CUDA)
     return()
 endif()

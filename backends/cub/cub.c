@@ -48,8 +48,10 @@ static xo_status prepare(void *state, const xo_request *request, const xo_call *
     struct device_sort *sort = &plan->sort;
     const xo_sort_layout layout = xo_sort_layout_of(&request->problem);
     const size_t count = (size_t)(layout.length * layout.segments);
-    *sort = (struct device_sort){
-        .count = (int)count, .segments = (int)layout.segments, .is_adaptive = request->method & ADAPTS, .stream = request->stream};
+    *sort = (struct device_sort){.count = (int)count,
+                                 .segments = (int)layout.segments,
+                                 .is_adaptive = request->method & ADAPTS,
+                                 .stream = request->stream};
     plan->run = layout.type == XO_U32   ? device_sort_u32
                 : layout.type == XO_U64 ? device_sort_u64
                                         : device_sort_f32;
@@ -92,7 +94,8 @@ static const xo_backend cub_sort = {
     .op = "sort",
     .side = XO_GPU,
     .traits = XO_TAKES_GRAPH,
-    .methods = {"", [GATHERS] = "gather", [ADAPTS] = "adaptive", [ADAPTS | GATHERS] = "adaptive-gather"},
+    .methods = {"", [GATHERS] = "gather", [ADAPTS] = "adaptive",
+                [ADAPTS | GATHERS] = "adaptive-gather"},
     .supports = supports,
     .state_bytes = sizeof(struct sort_plan),
     .prepare = prepare,

@@ -23,8 +23,12 @@ cudaError_t sort_buffers(device_sort *sort, cub::DoubleBuffer<Key> &keys,
                           : cub::DeviceRadixSort::SortKeys(space, bytes, keys, sort->count, 0, BITS,
                                                            sort->stream);
     if (sort->is_adaptive)
-        return has_values ? cub::DeviceSegmentedSort::SortPairs(space, bytes, keys, values, sort->count, sort->segments, starts, starts + 1, sort->stream)
-            : cub::DeviceSegmentedSort::SortKeys(space, bytes, keys, sort->count, sort->segments, starts, starts + 1, sort->stream);
+        return has_values ? cub::DeviceSegmentedSort::SortPairs(space, bytes, keys, values,
+                                                                sort->count, sort->segments, starts,
+                                                                starts + 1, sort->stream)
+                          : cub::DeviceSegmentedSort::SortKeys(space, bytes, keys, sort->count,
+                                                               sort->segments, starts, starts + 1,
+                                                               sort->stream);
     return has_values
                ? cub::DeviceSegmentedRadixSort::SortPairs(space, bytes, keys, values, sort->count,
                                                           sort->segments, starts, starts + 1, 0,

@@ -13,8 +13,9 @@ extern "C" {
 /* All pointers are to GPU memory. */
 struct device_sort {
     int count, segments;
-    int *offsets; /* where each segment starts, and the last one ends; NULL for a single one */
-    bool is_adaptive; /* DeviceSegmentedSort, which merges short segments, in place of the radix sort */
+    int *offsets;     /* where each segment starts, and the last one ends; NULL for a single one */
+    bool is_adaptive; /* DeviceSegmentedSort, which merges short segments, in place of the radix
+                         sort */
     void *spare_keys, *spare_values;
     void *workspace; /* while it is NULL, a sort only sets workspace_bytes */
     size_t workspace_bytes;

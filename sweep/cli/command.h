@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "report/terminal.h"
+#include "worker/plugins.h"
 
 struct flag {
     const char *name;
@@ -22,6 +23,7 @@ struct invocation {
     struct given_flag *flags;
     size_t flag_count;
     struct terminal out, err;
+    struct plugins plugins;
     int stop_fd; /* for a command that measures: readable once a signal asks it to stop */
 };
 

@@ -79,6 +79,11 @@ static xo_status dispatch(char **arguments, struct invocation *invocation)
     XO_TRY(parse_arguments(command, arguments + 1, invocation));
     if (command->measures)
         invocation->stop_fd = watch_for_stop();
+    /* After the signals are blocked, which any thread that a plug-in starts must inherit. */
+    for (size_t i = 0; i < invocation->flag_count; i++)
+        if (strcmp(invocation->flags[i].name.text, "plugin") == 0)
+            XO_TRY(
+                plugins_add(&invocation->plugins, invocation->flags[i].value, invocation->stop_fd));
     return command->run(invocation);
 }
 
@@ -109,5 +114,6 @@ int main(int argc, char **argv)
         fprintf(stderr, "crossover: %s\n", status.message);
     free(invocation.words);
     free(invocation.flags);
+    free(invocation.plugins.files);
     return exit_code(status, invocation.stop_fd);
 }

@@ -41,8 +41,9 @@ xo_status open_session(const struct invocation *invocation, const struct config 
                        struct session *session)
 {
     const char *label = flag_value(invocation, "label");
-    const struct session_options options = {
-        label != NULL ? label : "", flag_value(invocation, "gpu-from"), invocation->stop_fd};
+    const struct session_options options = {label != NULL ? label : "",
+                                            flag_value(invocation, "gpu-from"), invocation->stop_fd,
+                                            &invocation->plugins};
     const bool requires_gpu = flag_value(invocation, "require-gpu") != NULL;
     *session = (struct session){0};
     if (requires_gpu && options.gpu_from != NULL)

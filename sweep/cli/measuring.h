@@ -9,8 +9,12 @@
     {                                                                                              \
         "out", "DIR", "the folder to write the run to"                                             \
     }
+#define PLUGIN_FLAG                                                                                \
+    {                                                                                              \
+        "plugin", "FILE", "add the backends and operations of this .so; may be repeated"           \
+    }
 #define MACHINE_FLAGS                                                                              \
-    {"label", "TEXT", "a name for this machine or run"},                                           \
+    PLUGIN_FLAG, {"label", "TEXT", "a name for this machine or run"},                              \
         {"gpu-from", "DIR", "take the GPU's times from a recorded run, or a folder of them"},      \
     {                                                                                              \
         "require-gpu", NULL, "exit with 3 if there is no GPU"                                      \

@@ -87,8 +87,10 @@ xo_status buffers_init(struct buffers *buffers, const struct rig *rig,
     for (int i = 0; i < XO_MAX_OPERANDS; i++)
         buffers->has_destroyed = buffers->has_destroyed || operand_is(buffers, i, XO_DESTROYED);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
-        /* In a check, either every output goes through all the calls of a unit, or each through one. */
-        const bool follows_suit = buffers->has_destroyed && operand_is(buffers, i, XO_READ) && operand_is(buffers, i, XO_WRITTEN);
+        /* In a check, either every output goes through all the calls of a unit, or each through
+         * one. */
+        const bool follows_suit = buffers->has_destroyed && operand_is(buffers, i, XO_READ) &&
+                                  operand_is(buffers, i, XO_WRITTEN);
         if (operand_is(buffers, i, XO_DESTROYED) || follows_suit || key->scenario.is_cold)
             buffers->stride[i] = round_up(operand_bytes(buffers, i), GUARD_BYTES);
     }

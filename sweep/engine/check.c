@@ -34,7 +34,8 @@ static xo_status put_input(struct buffers *buffers, const struct example *exampl
                         XO_IN_HOST, example->inputs.operand[operand],
                         operand_bytes(buffers, operand)));
     XO_TRY(rig_wait(buffers->rig));
-    buffers->held[home][operand].example = operand_is(buffers, operand, XO_WRITTEN) ? NULL : example;
+    buffers->held[home][operand].example =
+        operand_is(buffers, operand, XO_WRITTEN) ? NULL : example;
     buffers->held[home][operand].copy_s = (rig_now_s(buffers->rig) - start_s) / (double)slots;
     return xo_ok();
 }
@@ -66,13 +67,17 @@ static xo_status lay_out(const struct entrant *entrant, const struct example *ex
     return xo_ok();
 }
 
-static double residual_of(const struct buffers *buffers, const struct example *example, const xo_call *outputs)
+static double residual_of(const struct buffers *buffers, const struct example *example,
+                          const xo_call *outputs)
 {
     const struct examples *examples = buffers->examples;
     const xo_operation *op = examples->op;
     if (op->residual_after != NULL && buffers->slots == 1)
-        return op->residual_after(&examples->problem, &example->inputs, example->reference, outputs, buffers->calls_per_unit);
-    return op->residual != NULL ? op->residual(&examples->problem, &example->inputs, example->reference, outputs) : 0;
+        return op->residual_after(&examples->problem, &example->inputs, example->reference, outputs,
+                                  buffers->calls_per_unit);
+    return op->residual != NULL
+               ? op->residual(&examples->problem, &example->inputs, example->reference, outputs)
+               : 0;
 }
 
 /* Outputs in host memory are read where they lie: waiting for them here would hide a missing wait.

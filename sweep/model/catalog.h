@@ -1,8 +1,10 @@
-/* What this machine can run, as a worker found it. Plain data: the command never loads a module. */
+/* What this machine can run, as a worker found it. Plain data, which the command reads. */
 #ifndef MODEL_CATALOG_H
 #define MODEL_CATALOG_H
 
 #include <crossover/plugin.h>
+
+#include <limits.h>
 
 /* In place of the index of a module or of a candidate. */
 enum { NOBODY = -1 };
@@ -13,6 +15,8 @@ enum { MOST_MODULES = 64, MOST_CATALOG_BACKENDS = 256, MOST_FACTS = 256, MODULE_
 
 struct catalog_module {
     char name[MODULE_NAME_BYTES];
+    char file[PATH_MAX];
+    bool is_plugin;
     char why_unavailable[256]; /* empty if it is available */
     bool is_broken;            /* it could not be loaded or opened, as opposed to lacking a GPU */
 };

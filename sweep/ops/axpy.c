@@ -19,8 +19,7 @@ static xo_status describe(const xo_problem *problem, xo_work *work)
     const uint64_t elements = (uint64_t)(problem->dim[0] * problem->batch);
     const uint64_t bytes = elements * xo_type_bytes(problem->type);
     work->operand[XO_AXPY_X] = (xo_operand){.bytes = bytes, .use = XO_READ};
-    work->operand[XO_AXPY_Y] =
-        (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN};
+    work->operand[XO_AXPY_Y] = (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN};
     work->flops = (xo_is_complex(problem->type) ? 8 : 2) * (double)elements;
     work->bytes_moved = 3 * (double)bytes;
     work->tolerance = 8 * epsilon_of(problem->type);
@@ -36,12 +35,15 @@ static void fill(const xo_problem *problem, uint64_t seed, const xo_call *inputs
 
 /* Each call rounds a sum that has grown by about 1. y itself stops growing once that is lost in the
  * rounding, so it never overflows. */
-static double residual_after(const xo_problem *problem, const xo_call *inputs, const void *reference,
-                       const xo_call *outputs, uint64_t calls)
+static double residual_after(const xo_problem *problem, const xo_call *inputs,
+                             const void *reference, const xo_call *outputs, uint64_t calls)
 {
     (void)reference;
     const double roundings = (double)calls * (double)(calls + 1) / 2;
-    return (xo_is_double(problem->type) ? error_after_double : error_after_single)(inputs, outputs->operand[XO_AXPY_Y], scalars_of(problem), xo_is_complex(problem->type), calls) / roundings;
+    return (xo_is_double(problem->type) ? error_after_double : error_after_single)(
+               inputs, outputs->operand[XO_AXPY_Y], scalars_of(problem),
+               xo_is_complex(problem->type), calls) /
+           roundings;
 }
 
 static double residual(const xo_problem *problem, const xo_call *inputs, const void *reference,

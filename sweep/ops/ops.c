@@ -13,24 +13,43 @@ static const xo_operation *const OPERATIONS[] = {
     &fft_operation,  &sort_operation, &copy_operation, &noop_operation,
 };
 
+/* One list for the process, like the loader's list of the libraries that they live in. */
+static const xo_operation *adopted[MOST_ADOPTED_OPERATIONS];
+
 const xo_operation *operation_at(size_t index)
 {
-    return index < COUNT_OF(OPERATIONS) ? OPERATIONS[index] : NULL;
+    if (index < COUNT_OF(OPERATIONS))
+        return OPERATIONS[index];
+    index -= COUNT_OF(OPERATIONS);
+    return index < COUNT_OF(adopted) ? adopted[index] : NULL;
 }
 
 const xo_operation *operation_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++)
-        if (strcasecmp(OPERATIONS[i]->name, name) == 0)
-            return OPERATIONS[i];
+    for (size_t i = 0; operation_at(i) != NULL; i++)
+        if (strcasecmp(operation_at(i)->name, name) == 0)
+            return operation_at(i);
     return NULL;
+}
+
+xo_status operation_adopt(const xo_operation *op)
+{
+    if (operation_named(op->name) != NULL)
+        return xo_fail(XO_BAD_INPUT, "there is an operation named %s already", op->name);
+    for (size_t i = 0; i < COUNT_OF(adopted); i++) {
+        if (adopted[i] == NULL) {
+            adopted[i] = op;
+            return xo_ok();
+        }
+    }
+    return xo_fail(XO_BAD_INPUT, "plug-ins may add %d operations at most", MOST_ADOPTED_OPERATIONS);
 }
 
 struct phrase operation_names(void)
 {
     struct phrase names = {""};
-    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++)
-        phrase_join(&names, ", ", OPERATIONS[i]->name);
+    for (size_t i = 0; operation_at(i) != NULL; i++)
+        phrase_join(&names, ", ", operation_at(i)->name);
     return names;
 }
 
@@ -76,8 +95,16 @@ xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_wo
                        op->name, shape_text(problem).text);
     *work = (xo_work){0};
     XO_TRY(op->describe(problem, work));
-    for (xo_operand *operand = work->operand; operand < work->operand + XO_MAX_OPERANDS; operand++)
+    for (int i = 0; i < XO_MAX_OPERANDS; i++) {
+        xo_operand *operand = &work->operand[i];
+        if ((operand->bytes > 0) != (operand->use != 0) ||
+            (operand->bytes > 0 && op->operands[i] == NULL))
+            return xo_fail(XO_BAD_INPUT, "operand %d of %s needs a name, bytes and a use", i,
+                           op->name);
         if ((operand->use & XO_READ) && (operand->use & XO_WRITTEN) && op->residual_after == NULL)
             operand->use |= XO_DESTROYED;
+    }
+    if (work->reference_bytes > 0 && op->reference == NULL)
+        return xo_fail(XO_BAD_INPUT, "%s has reference_bytes, but no reference", op->name);
     return xo_ok();
 }

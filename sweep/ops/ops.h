@@ -10,6 +10,10 @@
 const xo_operation *operation_at(size_t index);
 const xo_operation *operation_named(const char *name);
 
+enum { MOST_ADOPTED_OPERATIONS = 8 };
+/* Adds a plug-in's operation, for the life of the process. */
+xo_status operation_adopt(const xo_operation *op);
+
 /* Comma-separated. */
 struct phrase operation_names(void);
 struct phrase operand_names(const xo_operation *op);

@@ -53,7 +53,7 @@ static void add_warnings(const struct session *session, const struct config *con
             manifest_add_warning(session->manifest, catalog->facts[i].value);
     for (const struct catalog_module *module = catalog->modules;
          module < catalog->modules + catalog->module_count; module++)
-        if (module->is_broken)
+        if (module->is_broken || (module->is_plugin && module->why_unavailable[0] != '\0'))
             manifest_add_warning(
                 session->manifest,
                 phrase_of("%s is left out: %s", module->name, module->why_unavailable).text);
@@ -73,8 +73,9 @@ xo_status session_open(struct session *session, const struct session_options *op
 
     /* Before the worker starts, whose libraries' threads spin for a while. */
     const double busy_cpus = host_busy_cpus();
-    XO_TRY(errand_survey(&session->worker));
+    XO_TRY(errand_survey(&session->worker, options->plugins));
     struct catalog *catalog = &mailbox->catalog;
+    XO_TRY(plugins_check(catalog));
     if (config != NULL)
         XO_TRY(check_backend_names(config, catalog));
     if (session_is_recorded(session) && catalog->device_module != NOBODY) {

@@ -7,12 +7,14 @@
 #include "store/recording.h"
 #include "store/run_folder.h"
 #include "system/host.h"
+#include "worker/plugins.h"
 #include "worker/process.h"
 
 struct session_options {
-    const char *label;    /* never NULL */
-    const char *gpu_from; /* or NULL */
-    int stop_fd;          /* readable once the user wants it to end */
+    const char *label;             /* never NULL */
+    const char *gpu_from;          /* or NULL */
+    int stop_fd;                   /* readable once the user wants it to end */
+    const struct plugins *plugins; /* or NULL */
 };
 
 /* Told of each race before and after. Either function may be NULL. */

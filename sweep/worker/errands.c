@@ -13,10 +13,10 @@ static bool is_workers_fault(xo_status status)
     return status.code == XO_CRASHED || status.code == XO_TIMEOUT;
 }
 
-xo_status errand_survey(struct worker *worker)
+xo_status errand_survey(struct worker *worker, const struct plugins *plugins)
 {
     struct catalog *catalog = &worker->mailbox->catalog;
-    modules_find(catalog);
+    modules_find(catalog, plugins);
     for (;;) {
         const xo_status status = worker_run(worker, ERRAND_SURVEY, SURVEY_TIMEOUT_S);
         const int culprit = worker->mailbox->pulse.actor;

@@ -2,10 +2,11 @@
 #ifndef WORKER_ERRANDS_H
 #define WORKER_ERRANDS_H
 
+#include "worker/plugins.h"
 #include "worker/process.h"
 
 /* Fills the mailbox's catalog. A module that crashes is marked, and the rest are tried again. */
-xo_status errand_survey(struct worker *worker);
+xo_status errand_survey(struct worker *worker, const struct plugins *plugins);
 
 /* Adds the order's rows to `race`. A candidate that goes wrong gets its row, and the race is run
  * again without it. Fails only if it is stopped, or no worker can be started. */

@@ -1,42 +1,34 @@
 #include "worker/modules.h"
 
-#include <dlfcn.h>
-
-struct path modules_folder(void)
-{
-    return installed_path("lib/crossover");
-}
-
-/* Without the path that the loader puts first, which may hold a user's name. */
-static const char *loader_error(const char *path)
-{
-    const char *error = dlerror();
-    const size_t length = strlen(path);
-    return strncmp(error, path, length) == 0 ? error + length + strlen(": ") : error;
-}
+#include "ops/ops.h"
 
 xo_status modules_load(struct modules *modules, const char *name, struct module **module)
 {
     for (*module = modules->loaded; *module < modules->loaded + modules->count; ++*module)
         if (strcmp((*module)->name, name) == 0)
             return xo_ok();
-    const struct path path = path_join(modules_folder().text, phrase_of("%s.so", name).text);
+    const struct catalog_module *entry = modules->catalog->modules;
+    while (entry < modules->catalog->modules + MOST_MODULES - 1 && strcmp(entry->name, name) != 0)
+        entry++;
     const double start_s = rig_now_s(&modules->rig);
-    /* Never unloaded: the threads of FFTW and OpenBLAS would outlive their code. */
-    void *handle = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
-    if (handle == NULL)
-        return xo_fail(XO_ERROR, "%s", loader_error(path.text));
-    const xo_module *interface = dlsym(handle, "crossover_module");
-    if (interface == NULL)
-        return xo_fail(XO_ERROR, "it does not define crossover_module");
-    if (interface->interface_version != XO_INTERFACE_VERSION)
-        return xo_fail(XO_ERROR, "it was built for interface version %d, and this program has %d",
-                       interface->interface_version, XO_INTERFACE_VERSION);
-    **module =
-        (struct module){.interface = interface, .startup_s = rig_now_s(&modules->rig) - start_s};
+    XO_TRY(module_file_load(entry->file, &(*module)->file));
+    (*module)->interface = &(*module)->file.interface;
+    (*module)->startup_s = rig_now_s(&modules->rig) - start_s;
     TEXT_SET((*module)->name, name);
     modules->count++;
     return xo_ok();
+}
+
+/* One plug-in may have the operation, and another the backend. */
+static xo_status load_operation(struct modules *modules, const char *op)
+{
+    const struct catalog *catalog = modules->catalog;
+    struct module *module = NULL;
+    for (int i = 0; i < catalog->module_count && operation_named(op) == NULL; i++)
+        if (catalog->modules[i].is_plugin)
+            XO_TRY(modules_load(modules, catalog->modules[i].name, &module));
+    return operation_named(op) != NULL ? xo_ok()
+                                       : xo_fail(XO_ERROR, "no module has the operation any more");
 }
 
 xo_status modules_open(struct modules *modules, const char *name, struct module **module)
@@ -72,12 +64,14 @@ xo_status modules_entrant(struct modules *modules, const struct order *order, in
     const struct candidate *candidate = &order->candidates[index];
     struct module *module = NULL;
     XO_TRY(modules_open(modules, candidate->module, &module));
+    XO_TRY(load_operation(modules, order->key.problem.op));
     *entrant = (struct entrant){.index = index, .candidate = candidate, .shared = module->shared};
     if (module != modules->device)
         entrant->startup_s = module->startup_s;
     if (candidate->side == XO_GPU && modules->device != NULL)
         entrant->startup_s += modules->device->startup_s;
-    for (const xo_backend *const *backend = module->interface->backends; *backend; backend++) {
+    for (const xo_backend *const *backend = module->interface->backends; backend && *backend;
+         backend++) {
         entrant->backend = *backend;
         if (strcmp((*backend)->name, candidate->backend) == 0 &&
             strcmp((*backend)->op, order->key.problem.op) == 0)

@@ -2,27 +2,27 @@
 #ifndef WORKER_MODULES_H
 #define WORKER_MODULES_H
 
-#include "base/files.h"
 #include "engine/entrant.h"
+#include "worker/module_file.h"
+#include "worker/plugins.h"
 
 struct module {
     char name[MODULE_NAME_BYTES];
-    const xo_module *interface;
+    struct module_file file;
+    const xo_module *interface; /* the file's */
     void *shared;
     bool is_open;
     double startup_s; /* loading and opening */
 };
 
-/* Starts zeroed but for the rig, whose device it sets. */
+/* Starts zeroed but for the catalog and the rig, whose device it sets. */
 struct modules {
+    const struct catalog *catalog;
     struct module loaded[MOST_MODULES];
     int count;
     struct rig rig;
     const struct module *device;
 };
-
-/* Beside the executable, never the working directory. */
-struct path modules_folder(void);
 
 /* Each does its work once, and hands out the same module after that. */
 xo_status modules_load(struct modules *modules, const char *name, struct module **module);
@@ -34,9 +34,10 @@ xo_status modules_entrant(struct modules *modules, const struct order *order, in
                           struct entrant *entrant);
 void modules_close(struct modules *modules);
 
-/* survey.c: the first starts a catalog with the modules' names, and loads none. The second
- * completes it, passing over those marked broken. */
-void modules_find(struct catalog *catalog);
+/* survey.c: the first starts a catalog with the modules beside the executable, never those of the
+ * working directory, and then the plug-ins, which may be NULL; it loads none. The second completes
+ * it, passing over those marked broken. */
+void modules_find(struct catalog *catalog, const struct plugins *plugins);
 void modules_survey(struct modules *modules, struct catalog *catalog);
 
 #endif

@@ -56,7 +56,8 @@ int serve_command(void)
     shorten_blas_spinning(mailbox->longest_idle_s);
 
     struct examples examples = {0};
-    struct modules modules = {.rig = {.clock = host_clock(),
+    struct modules modules = {.catalog = &mailbox->catalog,
+                              .rig = {.clock = host_clock(),
                                       .host_cache_bytes = mailbox->host_cache_bytes,
                                       .pulse = &mailbox->pulse}};
     for (char bell = 0; read(WORKER_SOCKET_FD, &bell, 1) == 1;) {

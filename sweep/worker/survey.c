@@ -1,7 +1,10 @@
 /* Tries every module, and writes down what works and why the rest does not. */
 #include "worker/modules.h"
 
+#include "base/random.h"
+
 #include <dirent.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 static int is_module_file(const struct dirent *entry)
@@ -10,21 +13,42 @@ static int is_module_file(const struct dirent *entry)
     return dot != NULL && dot != entry->d_name && strcmp(dot, ".so") == 0;
 }
 
-void modules_find(struct catalog *catalog)
+static bool has_module(const struct catalog *catalog, const char *name)
+{
+    for (int i = 0; i < catalog->module_count; i++)
+        if (strcmp(catalog->modules[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static void add_module(struct catalog *catalog, const char *file, bool is_plugin)
+{
+    if (catalog->module_count == MOST_MODULES)
+        return;
+    const char *base = basename(file), *dot = strrchr(base, '.');
+    const struct phrase stem = phrase_of("%.*s", dot != NULL ? (int)(dot - base) : INT_MAX, base);
+    struct catalog_module entry = {.is_plugin = is_plugin};
+    TEXT_SET(entry.file, file);
+    TEXT_SET(entry.name, stem.text);
+    for (int twin = 2; has_module(catalog, entry.name); twin++)
+        TEXT_SET(entry.name, phrase_of("%.50s-%d", stem.text, twin).text);
+    catalog->modules[catalog->module_count++] = entry;
+}
+
+void modules_find(struct catalog *catalog, const struct plugins *plugins)
 {
     memset(catalog, 0, sizeof *catalog);
     catalog->device_module = NOBODY;
+    const struct path folder = installed_path("lib/crossover");
     struct dirent **entries = NULL;
-    const int count = scandir(modules_folder().text, &entries, is_module_file, alphasort);
+    const int count = scandir(folder.text, &entries, is_module_file, alphasort);
     for (int i = 0; i < count; i++) {
-        *strrchr(entries[i]->d_name, '.') = '\0';
-        if (i < MOST_MODULES) {
-            TEXT_SET(catalog->modules[i].name, entries[i]->d_name);
-            catalog->module_count++;
-        }
+        add_module(catalog, path_join(folder.text, entries[i]->d_name).text, false);
         free(entries[i]);
     }
     free(entries);
+    for (size_t i = 0; plugins != NULL && i < plugins->count; i++)
+        add_module(catalog, plugins->files[i].text, true);
 }
 
 struct fact_taker {
@@ -54,16 +78,22 @@ static bool list_backends(struct catalog *catalog, int index, const xo_module *i
             (struct catalog_backend){.module = index, .side = (*at)->side, .traits = (*at)->traits};
         TEXT_SET(entry->name, (*at)->name);
         TEXT_SET(entry->op, (*at)->op);
-        for (int i = 0; i < XO_MAX_CHOICES && (*at)->methods[i] != NULL; i++)
-            TEXT_SET(entry->methods[i], (*at)->methods[i]);
+        for (int i = 0; i < XO_MAX_CHOICES; i++)
+            TEXT_SET(entry->methods[i], (*at)->methods[i] != NULL ? (*at)->methods[i] : "");
         serves_cpu = serves_cpu || entry->side == XO_CPU;
     }
     return serves_cpu;
 }
 
+static bool has_driver(void)
+{
+    return path_exists("/dev/nvidiactl");
+}
+
+/* Without a GPU, the lack of CUDA's libraries is nothing to warn of. */
 static void mark_broken(struct catalog_module *entry, xo_status status)
 {
-    entry->is_broken = true;
+    entry->is_broken = has_driver() || strncmp(status.message, "libcu", strlen("libcu")) != 0;
     TEXT_SET(entry->why_unavailable, status.message);
 }
 
@@ -71,9 +101,11 @@ static struct phrase why_no_device(const struct catalog *catalog)
 {
     for (int i = 0; i < catalog->module_count; i++)
         if (strcmp(catalog->modules[i].name, "cuda") == 0)
-            return phrase_of("the CUDA module does not load: %s",
-                             catalog->modules[i].why_unavailable);
-    if (path_exists("/dev/nvidiactl"))
+            return catalog->modules[i].is_broken
+                       ? phrase_of("the CUDA module does not load: %s",
+                                   catalog->modules[i].why_unavailable)
+                       : phrase_of("neither CUDA nor an NVIDIA driver is installed");
+    if (has_driver())
         return phrase_of("a GPU is present, but this build had no CUDA toolkit");
     return phrase_of("this build had no CUDA toolkit, and no NVIDIA driver is running");
 }
@@ -100,17 +132,33 @@ static void find_device(struct modules *modules, struct catalog *catalog)
         TEXT_SET(catalog->no_gpu_reason, why_no_device(catalog).text);
 }
 
+/* So that a run does not resume with other code, and a comparison shows that it changed. */
+static void add_fingerprint(struct catalog *catalog, int index)
+{
+    uint64_t hash = 0;
+    FILE *file = fopen(catalog->modules[index].file, "rbe");
+    if (file == NULL)
+        return;
+    for (uint64_t word = 0; fread(&word, 1, sizeof word, file) > 0;)
+        hash = random_branch(hash, word);
+    fclose(file);
+    add_fact(&(struct fact_taker){catalog, index}, "plugin_hash",
+             phrase_of("%016" PRIx64, hash).text);
+}
+
 static xo_status survey_module(struct modules *modules, struct catalog *catalog, int index)
 {
     struct catalog_module *entry = &catalog->modules[index];
     struct module *module = NULL;
     XO_TRY(modules_load(modules, entry->name, &module));
     const bool serves_cpu = list_backends(catalog, index, module->interface);
-    if (!serves_cpu && catalog->device_module == NOBODY)
+    if (!serves_cpu && catalog->device_module == NOBODY && module->interface->operations == NULL)
         TEXT_SET(entry->why_unavailable, "no GPU");
     if (entry->why_unavailable[0] != '\0')
         return xo_ok();
     XO_TRY(modules_open(modules, entry->name, &module));
+    if (entry->is_plugin)
+        add_fingerprint(catalog, index);
     if (module->interface->describe != NULL)
         module->interface->describe(module->shared,
                                     &(xo_facts){add_fact, &(struct fact_taker){catalog, index}});
@@ -119,6 +167,7 @@ static xo_status survey_module(struct modules *modules, struct catalog *catalog,
 
 void modules_survey(struct modules *modules, struct catalog *catalog)
 {
+    modules->catalog = catalog;
     catalog->backend_count = catalog->fact_count = 0;
     catalog->device_module = NOBODY;
     catalog->no_gpu_reason[0] = '\0';

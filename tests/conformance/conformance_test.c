@@ -49,7 +49,8 @@ static void backend_is_right_on_every_case(void **state)
     assert_ok(config_read(&config, CASES_FILE));
     assert_ok(config_override(&config, phrase_of("backends=%s", backend).text));
     assert_ok(config_expand(&config));
-    assert_ok(session_open(&session, &(struct session_options){"", NULL, -1}, &config));
+    assert_ok(
+        session_open(&session, &(struct session_options){.label = "", .stop_fd = -1}, &config));
     const bool can_run = is_on_offer(session_catalog(&session), backend);
     if (can_run)
         assert_ok(session_measure(&session, &config));

@@ -66,7 +66,7 @@ static void a_missing_copy_or_wait_gives_a_wrong_answer(void **state)
     static struct bench bench;
     struct config config;
     bench.modules.rig = (struct rig){.clock = host_clock(), .pulse = &bench.pulse};
-    modules_find(&bench.catalog);
+    modules_find(&bench.catalog, NULL);
     modules_survey(&bench.modules, &bench.catalog);
     assert_ok(config_from(
         "[s]\nop = gemv\nshape = 5x7\ndata = host, A:resident, A:gpu, A:resident+x:gpu\n"

@@ -75,7 +75,8 @@ struct record measure_config(const char *text)
     struct config config;
     struct session session;
     assert_ok(config_from(text, &config));
-    assert_ok(session_open(&session, &(struct session_options){"", NULL, -1}, &config));
+    assert_ok(
+        session_open(&session, &(struct session_options){.label = "", .stop_fd = -1}, &config));
     assert_ok(session_measure(&session, &config));
     const struct record record = session.record;
     session.record = (struct record){0};

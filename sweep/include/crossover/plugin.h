@@ -129,6 +129,20 @@ typedef struct {
                              const void *reference, const xo_call *outputs, uint64_t calls);
 } xo_operation;
 
+/* For `fill`: a random sign and a magnitude from 1/2 to 1, so that no term is too small to miss. */
+static inline double xo_random(uint64_t *seed)
+{
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    const double fraction = (double)(*seed >> 11) / 9007199254740992.0;
+    return fraction < 0.5 ? fraction - 1 : fraction;
+}
+
+/* For `residual`: the larger of two errors. Unlike fmax, it keeps a NaN. */
+static inline double xo_worse(double worst, double error)
+{
+    return error > worst || error != error ? error : worst;
+}
+
 /* ---- Backends ---- */
 
 /* Starts a note that weakens its candidate's time. Reports show it beside the verdict. */

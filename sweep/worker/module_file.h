@@ -1,0 +1,22 @@
+/* One shared object, loaded and found to be a module that this program can use. */
+#ifndef WORKER_MODULE_FILE_H
+#define WORKER_MODULE_FILE_H
+
+#include <crossover/plugin.h>
+
+/* Copies in today's layout: what an earlier interface version lacks is zero. It points into itself,
+ * and so must stay where it is. */
+struct module_file {
+    xo_module interface;
+    xo_device device;
+};
+
+/* Adopts its operations too. It is never unloaded: a library's threads would outlive their code. */
+xo_status module_file_load(const char *path, struct module_file *file);
+
+/* module_rules.c: what the types cannot say. The second runs an operation's own code, to see that
+ * its check can fail. */
+xo_status check_declarations(const xo_module *module);
+xo_status check_that_it_checks(const xo_operation *op);
+
+#endif

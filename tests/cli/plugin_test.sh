@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+# plugin NAME [FLAG]...: builds NAME.so.
+plugin() {
+    local name=$1
+    shift
+    "${CC:-cc}" -shared -fPIC -I"$source_root/sweep/include" "$@" \
+        "$source_root/tests/fakes/plugin/any.c" -o "$name.so" -lm
+}
+
+refused() {
+    local words=$1
+    shift
+    plugin p "$@"
+    exits 2 fake list --plugin p.so
+    has err 'p.so: '
+    has err "$words"
+}
+
+test_an_operation_gets_scenarios_checks_and_a_folder_that_opens_without_it() {
+    plugin p
+    exits 0 real ask negate N --sizes 8,16 --calls sync,queued:4 --cache warm --plugin p.so --out r
+    [[ $(grep -c ',mine,cpu,.*,ok,' r/measurements.csv) == 4 ]] || fail 'not four verified rows'
+    has r/manifest.json plugin_hash
+    rm p.so
+    exits 0 real report r
+    has out 'negate f64'
+}
+
+test_a_wrong_backend_of_another_plugin_gets_no_time() {
+    plugin p
+    plugin q -DNO_OPERATION -DNAME='"lazy"' -DSIGN=1
+    exits 1 real ask negate 100 --plugin q.so --plugin p.so --within 0 --out r
+    grep -q ',lazy,cpu,.*,wrong,' r/measurements.csv || fail 'the wrong one passed'
+    grep -q ',mine,cpu,.*,ok,' r/measurements.csv || fail 'the right one failed'
+}
+
+test_the_shipped_operation_is_verified_against_its_reference() {
+    exits 0 real ask step N --sizes 1,37,128 --data A:resident --threads 1,2 --out r \
+        --plugin "$build/examples/plugins/solver_step.so"
+    [[ $(grep -c ',openblas,cpu,.*,ok,' r/measurements.csv) == 6 ]] || fail 'not six verified rows'
+}
+
+test_a_changed_plugin_does_not_resume() {
+    printf '%s\n' '[n]' 'op = negate' 'sizes = 8' >n.ini
+    plugin p
+    exits 0 real run n.ini --plugin p.so --out r
+    exits 0 real run n.ini --plugin p.so --out r --resume
+    plugin p -O2
+    exits 2 real run n.ini --plugin p.so --out r --resume
+    has err plugin_hash
+}
+
+test_a_module_of_the_first_interface_version_loads_without_the_later_members() {
+    plugin p -DVERSION=1 -DOP='"gemv"'
+    exits 0 fake list --plugin p.so
+    has out "mine's gemv on the CPU"
+    lacks out negate
+}
+
+test_a_plugin_that_cannot_serve_is_refused_with_the_cause() {
+    refused 'built for interface version 99' -DVERSION=99
+    refused 'does not define crossover_module' -Dcrossover_module=other
+    refused 'undefined symbol: absent' -DWORSE=absent -w -std=gnu89
+    refused 'ended the process' -DCRASHES
+    refused 'no licence' -DOPENING='xo_fail(XO_ERROR, "no licence")'
+    refused 'passes an output that was never written' -DWORSE=fmax
+    refused "did you mean 'gemv'" -DOP='"gemvv"'
+    refused 'has a backend named fake-cpu already' -DOP='"gemv"' -DNAME='"fake-cpu"'
+    refused "is named 'a,b'" -DNAME='"a,b"'
+    refused "cannot be named 'best'" -DNAME='"best"'
+}
+
+test_a_file_that_is_no_plugin_is_refused_with_the_cause() {
+    exits 2 fake list --plugin absent.so
+    has err 'absent.so: cannot find it'
+    exits 2 fake list --plugin c.ini
+    has err 'plug-in c.ini: '
+    exits 2 fake list --plugin "$source_root/examples/plugins/warp_gemv.cu"
+    has err 'nvcc -shared'
+    plugin p
+    cp p.so q.so
+    exits 2 fake list --plugin p.so --plugin q.so
+    has err 'operation named negate already'
+}
+
+run_tests

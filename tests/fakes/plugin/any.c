@@ -1,0 +1,99 @@
+/* A plug-in that the tests build in many ways, each with a fault that a macro switches on. */
+#include <crossover/operations.h>
+
+#include <math.h>
+#include <signal.h>
+
+#ifndef NAME
+#define NAME "mine"
+#endif
+#ifndef OP
+#define OP "negate"
+#endif
+#ifndef VERSION
+#define VERSION XO_INTERFACE_VERSION
+#endif
+#ifndef WORSE
+#define WORSE xo_worse
+#endif
+#ifndef SIGN
+#define SIGN (-1)
+#endif
+#ifndef OPENING
+#define OPENING xo_ok()
+#endif
+
+#ifdef CRASHES
+__attribute__((constructor)) static void crash(void)
+{
+    raise(SIGKILL);
+}
+#endif
+
+static xo_status describe(const xo_problem *problem, xo_work *work)
+{
+    const uint64_t bytes = (uint64_t)(problem->dim[0] * problem->batch) * sizeof(double);
+    work->operand[0] = (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN};
+    return xo_ok();
+}
+
+static void fill(const xo_problem *problem, uint64_t seed, const xo_call *inputs)
+{
+    for (int64_t i = 0; i < problem->dim[0] * problem->batch; i++)
+        ((double *)inputs->operand[0])[i] = xo_random(&seed);
+}
+
+static double residual(const xo_problem *problem, const xo_call *inputs, const void *reference,
+                       const xo_call *outputs)
+{
+    (void)reference;
+    const double *before = inputs->operand[0], *after = outputs->operand[0];
+    double worst = 0;
+    for (int64_t i = 0; i < problem->dim[0] * problem->batch; i++)
+        worst = WORSE(worst, fabs(before[i] + after[i]));
+    return worst;
+}
+
+const xo_operation negate = {.name = "negate",
+                             .summary = "v = -v",
+                             .operands = {"v"},
+                             .types = 1 << XO_F64,
+                             .min_rank = 1,
+                             .max_rank = 1,
+                             .describe = describe,
+                             .fill = fill,
+                             .residual = residual};
+
+static xo_status prepare(void *state, const xo_request *request, const xo_call *buffers)
+{
+    (void)buffers;
+    *(int64_t *)state = request->problem.dim[0] * request->problem.batch;
+    return xo_ok();
+}
+
+static xo_status call(void *state, const xo_call *call)
+{
+    for (int64_t i = 0; i < *(int64_t *)state; i++)
+        ((double *)call->operand[0])[i] *= SIGN;
+    return xo_ok();
+}
+
+static xo_status open_it(void **shared)
+{
+    (void)shared;
+    return OPENING;
+}
+
+const xo_module crossover_module = {
+    .interface_version = VERSION,
+    .open = open_it,
+    .backends = (const xo_backend *const[]){&(const xo_backend){.name = NAME,
+                                                                .op = OP,
+                                                                .state_bytes = sizeof(int64_t),
+                                                                .prepare = prepare,
+                                                                .call = call},
+                                            NULL},
+#ifndef NO_OPERATION
+    .operations = (const xo_operation *const[]){&negate, NULL},
+#endif
+};
