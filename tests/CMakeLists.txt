@@ -27,6 +27,7 @@ endfunction()
 add_test_programs(unit ${PROJECT_BINARY_DIR}/libexec)
 add_test_programs(engine ${fake_tree}/bin)
 add_test_programs(conformance ${PROJECT_BINARY_DIR}/libexec)
+add_subdirectory(unruly)
 
 target_compile_definitions(conformance_test PRIVATE
     CASES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases.ini")

@@ -7,8 +7,10 @@
 
 #include <stdlib.h>
 
-/* Of the memory that was free. A library keeps its code and a workspace, which is far less. */
-static const double LEAK_SHARE = 0.125, LEAST_LEAK_BYTES = 16 << 20;
+/* Shares of the memory that was free. To keep less than the first starves nobody, and to keep more
+ * than the second is a leak. Between them it may be a library's code and work area, kept once. */
+static const double HARMLESS_SHARE = 0.125, LEAK_SHARE = 0.5;
+static const double HARMLESS_BYTES = 16 << 20;
 
 struct inquiry {
     struct worker *worker;
@@ -24,44 +26,51 @@ static bool is_accused(const struct measurement *row)
                            row->status == XO_OUT_OF_MEMORY);
 }
 
-static xo_status leak_between(const double before[2], const double after[2])
+/* Sets, by side, what one race leaves the worker holding. Stock must have been taken. */
+static xo_status race_and_weigh(struct worker *worker, const struct order *alone,
+                                struct race *trial, double kept_bytes[2])
 {
-    for (xo_side side = XO_CPU; side <= XO_GPU; side++) {
-        const double kept = before[side] - after[side];
-        if (kept > LEAK_SHARE * before[side] && kept > LEAST_LEAK_BYTES)
-            return xo_fail(XO_ERROR, "leaks: it kept %s of %s memory after one race",
-                           readable_bytes(kept).text, side == XO_GPU ? "GPU" : "host");
-    }
-    return xo_ok();
-}
-
-static xo_status race_alone(struct inquiry *inquiry, int index, struct race *trial)
-{
-    struct worker *worker = inquiry->worker;
-    struct order alone = *inquiry->order;
-    alone.candidates[0] = inquiry->order->candidates[index];
-    alone.count = 1;
-    worker_dismiss(worker);
-    XO_TRY(worker_take_stock(worker));
-    const double before[2] = {worker->free_bytes[XO_CPU], worker->free_bytes[XO_GPU]};
-    const double held_before = worker_held_bytes(worker);
-    XO_TRY(errand_race(worker, &alone, trial));
+    const double held_bytes = worker_held_bytes(worker), gpu_bytes = worker->free_bytes[XO_GPU];
+    kept_bytes[XO_CPU] = kept_bytes[XO_GPU] = 0;
+    trial->row_count = 0;
+    XO_TRY(errand_race(worker, alone, trial));
     if (trial->row_count == 0 || trial->rows->status != XO_OK)
         return xo_ok();
     XO_TRY(worker_take_stock(worker));
-    /* What the host has free also moves with other programs. */
-    const double after[2] = {before[XO_CPU] - (worker_held_bytes(worker) - held_before),
-                             worker->free_bytes[XO_GPU]};
-    const xo_status leak = leak_between(before, after);
-    if (leak.code != XO_OK)
-        measurement_fail(trial->rows, leak);
+    kept_bytes[XO_CPU] = worker_held_bytes(worker) - held_bytes;
+    kept_bytes[XO_GPU] = gpu_bytes - worker->free_bytes[XO_GPU];
+    return xo_ok();
+}
+
+static xo_status race_alone(struct worker *worker, const struct order *alone, struct race *trial)
+{
+    double kept_bytes[2], kept_again[2] = {0, 0};
+    worker_dismiss(worker);
+    XO_TRY(worker_take_stock(worker));
+    const double free_bytes[2] = {worker->free_bytes[XO_CPU], worker->free_bytes[XO_GPU]};
+    XO_TRY(race_and_weigh(worker, alone, trial, kept_bytes));
+    for (xo_side side = XO_CPU; side <= XO_GPU; side++) {
+        const double share = kept_bytes[side] / free_bytes[side];
+        if (!(share > HARMLESS_SHARE && kept_bytes[side] > HARMLESS_BYTES))
+            continue;
+        if (share <= LEAK_SHARE)
+            XO_TRY(race_and_weigh(worker, alone, trial, kept_again));
+        if (trial->row_count > 0 && (share > LEAK_SHARE || kept_again[side] > kept_bytes[side] / 2))
+            measurement_fail(trial->rows,
+                             xo_fail(XO_ERROR, "leaks: it kept %s of %s memory after one race",
+                                     readable_bytes(kept_bytes[side]).text,
+                                     side == XO_GPU ? "GPU" : "host"));
+    }
     return xo_ok();
 }
 
 static xo_status try_alone(struct inquiry *inquiry, int index)
 {
     struct race trial = {0};
-    const xo_status status = race_alone(inquiry, index, &trial);
+    struct order alone = *inquiry->order;
+    alone.candidates[0] = inquiry->order->candidates[index];
+    alone.count = 1;
+    const xo_status status = race_alone(inquiry->worker, &alone, &trial);
     if (status.code == XO_OK && trial.row_count > 0 && trial.rows->status > XO_UNSUPPORTED)
         APPEND(inquiry->guilty.rows, inquiry->guilty.row_count, *trial.rows);
     free(trial.rows);

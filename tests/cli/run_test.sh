@@ -77,7 +77,51 @@ test_a_run_is_never_overwritten_nor_resumed_as_another() {
     sed -i 's/Fake GPU/Other GPU/' a/manifest.json
     exits 2 fake run c.ini --out a --resume --set refine=no
     has err "gpu.name was 'Other GPU', and is now 'Fake GPU'"
+    printf '%s\n' 'cache = cold' '[more]' 'op = gemv' >>c.ini
+    sed -i 's/"libraries": {/&"fftw": {}/' a/manifest.json
+    exits 2 fake run c.ini --out a --resume
+    has err "and is now 'Fake GPU' libraries.fftw is gone refine was 'no', and is now 'yes' [small] cache was 'warm', and is now 'cold' [more] is new"
     cmp before a/measurements.csv
+}
+
+test_files_of_others_are_never_overwritten() {
+    local file
+    for file in manifest.json config.ini; do
+        mkdir "with-$file"
+        echo '{"name": "mine"}' >"with-$file/$file"
+        exits 2 fake run c.ini --out "with-$file" --resume
+        has err "$file would be overwritten"
+        has "with-$file/$file" mine
+    done
+}
+
+test_resume_mends_what_a_power_cut_leaves() {
+    PATH=/nowhere exits 0 fake run c.ini --out whole
+    cp -r whole emptied
+    cp -r whole zeroed
+    : >emptied/measurements.csv
+    { head -c 3000 whole/measurements.csv && head -c 500 /dev/zero; } >zeroed/measurements.csv
+    local run
+    for run in emptied zeroed; do
+        PATH=/nowhere exits 0 fake run c.ini --out "$run" --resume
+        cmp whole/crossovers.csv "$run/crossovers.csv"
+    done
+}
+
+test_a_full_disk_leaves_no_short_table_or_chart() {
+    exits 0 fake run c.ini --out whole --set refine=no
+    local blocks file
+    for blocks in 1 4 16; do
+        rm -rf a
+        mkdir a
+        cp whole/{measurements.csv,manifest.json,config.ini} a
+        # Through a pipe, which the limit does not bind.
+        ! (ulimit -f "$blocks" && fake report a 2>&1) | cat >err || fail "$blocks KiB was enough"
+        has err 'crossover: '
+        for file in a/*.csv a/charts/*; do
+            [[ ! -e $file ]] || cmp "$file" "whole/${file#a/}"
+        done
+    done
 }
 
 test_a_signal_keeps_the_rows_and_ends_the_worker() {
