@@ -131,6 +131,6 @@ xo_status differences_status(const struct differences *differences)
     if (differences->listed.text[0] == '\0')
         return xo_ok();
     return xo_fail(
-        XO_BAD_INPUT, "this is not the run that was begun:%s%s", differences->listed.text,
+        XO_BAD_INPUT, "these have changed:%s%s", differences->listed.text,
         differences->unlisted > 0 ? phrase_of("\n  and %d more", differences->unlisted).text : "");
 }

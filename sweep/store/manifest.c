@@ -3,10 +3,8 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/memory.h"
-#include "base/random.h"
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,19 +20,6 @@ static json_t *cpu_of(const struct host *host)
                      "last_level_cache_bytes", (json_int_t)host->cache_bytes);
 }
 
-/* A plug-in seldom tells its version, and one that has been rebuilt is another library. */
-static void add_checksum(json_t *facts, const char *path)
-{
-    FILE *in = fopen(path, "re");
-    if (in == NULL)
-        return;
-    uint64_t sum = 0;
-    for (uint64_t word = 0; fread(&word, 1, sizeof word, in) > 0; word = 0)
-        sum = random_branch(sum, word);
-    fclose(in);
-    json_object_set_new(facts, "checksum", json_text(phrase_of("%016" PRIx64, sum).text));
-}
-
 static json_t *facts_of(const struct catalog *catalog, int module)
 {
     json_t *facts = json_object();
@@ -42,8 +27,6 @@ static json_t *facts_of(const struct catalog *catalog, int module)
          fact++)
         if (fact->module == module && strcmp(fact->key, WARNING_KEY) != 0)
             json_object_set_new(facts, fact->key, json_text(fact->value));
-    if (catalog->modules[module].is_plugin)
-        add_checksum(facts, catalog->modules[module].file);
     return facts;
 }
 

@@ -29,11 +29,11 @@ static int spawn_in_own_group(pid_t *pid, const char *program,
     return error;
 }
 
-int child_start(struct child *child, const char *program, posix_spawn_file_actions_t *actions,
-                char *const arguments[])
+int child_start(struct child_process *child, const char *program,
+                posix_spawn_file_actions_t *actions, char *const arguments[])
 {
     int ends[2];
-    *child = (struct child){0};
+    *child = (struct child_process){0};
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
     const int theirs = fcntl(ends[0], F_DUPFD_CLOEXEC, CHILD_LIFELINE_FD + 1);
@@ -55,14 +55,14 @@ int child_start(struct child *child, const char *program, posix_spawn_file_actio
     return error;
 }
 
-bool child_has_ended(const struct child *child)
+bool child_has_ended(const struct child_process *child)
 {
     siginfo_t about = {0};
     return waitid(P_PID, (id_t)child->pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            about.si_pid != 0;
 }
 
-int child_end(struct child *child, int stop_fd)
+int child_end(struct child_process *child, int stop_fd)
 {
     int status = SIGKILL;
     if (child->pid == 0)

@@ -9,18 +9,18 @@
 /* The descriptors below this one are the caller's to give to a child. */
 enum { CHILD_LIFELINE_FD = 9 };
 
-struct child {
+struct child_process {
     pid_t pid;
     int lifeline;
 };
 
 /* As posix_spawn, with no input. It adds to `actions`, and returns 0 or an errno. The child keeps
  * this process's blocked signals. */
-int child_start(struct child *child, const char *program, posix_spawn_file_actions_t *actions,
-                char *const arguments[]);
-bool child_has_ended(const struct child *child);
+int child_start(struct child_process *child, const char *program,
+                posix_spawn_file_actions_t *actions, char *const arguments[]);
+bool child_has_ended(const struct child_process *child);
 /* Kills what is left of it, and returns its wait status: its own, if it had ended. One that the
  * kernel is slow to take down is not waited for to the end once `stop_fd` (or -1) is readable. */
-int child_end(struct child *child, int stop_fd);
+int child_end(struct child_process *child, int stop_fd);
 
 #endif

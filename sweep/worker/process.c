@@ -76,7 +76,7 @@ static xo_status start(struct worker *worker)
     close(theirs);
     worker->socket = ends[0];
     if (error == 0) {
-        offer_to_oom_killer(worker->pid);
+        offer_to_oom_killer(worker->child.pid);
         return xo_ok();
     }
     close(worker->socket);
@@ -105,7 +105,7 @@ static xo_status how_it_died(int status)
  */
 static xo_status check_memory(const struct worker *worker)
 {
-    const struct footprint footprint = host_footprint("/", worker->pid);
+    const struct footprint footprint = host_footprint("/", worker->child.pid);
     if (!(footprint.resident_bytes > HARMLESS_BYTES) ||
         host_free_bytes_for("/", footprint) >=
             fmin(RESERVE_BYTES, RESERVE_SHARE * footprint.resident_bytes))
@@ -158,7 +158,7 @@ xo_status worker_run(struct worker *worker, enum errand errand, double timeout_s
         return xo_fail(XO_STOPPED, "stopped");
     worker->mailbox->errand = errand;
     worker->mailbox->pulse.actor = NOBODY;
-    if (worker->pid == 0)
+    if (worker->child.pid == 0)
         XO_TRY(start(worker));
     /* A worker that is gone shows in the watch. */
     send(worker->socket, "", 1, MSG_NOSIGNAL);
@@ -174,7 +174,7 @@ xo_status worker_run(struct worker *worker, enum errand errand, double timeout_s
 
 void worker_dismiss(struct worker *worker)
 {
-    if (worker->pid == 0)
+    if (worker->child.pid == 0)
         return;
     /* Hanging up lets it close its modules; its own end of the socket goes when it exits. */
     shutdown(worker->socket, SHUT_WR);
@@ -196,21 +196,21 @@ xo_status worker_take_stock(struct worker *worker)
     const xo_status status = worker_run(worker, ERRAND_RACE, ENGINE_TIMEOUT_S);
     mailbox->pulse.asks_for_room = false;
     worker->free_bytes[XO_GPU] = mailbox->pulse.gpu_free_bytes;
-    worker->free_bytes[XO_CPU] = host_free_bytes_for("/", host_footprint("/", worker->pid));
+    worker->free_bytes[XO_CPU] = host_free_bytes_for("/", host_footprint("/", worker->child.pid));
     /* A worker that cannot even do this shows it in the race that follows. */
     return status.code == XO_CRASHED || status.code == XO_TIMEOUT ? xo_ok() : status;
 }
 
 double worker_held_bytes(const struct worker *worker)
 {
-    return worker->pid != 0 ? host_footprint("/", worker->pid).resident_bytes : 0;
+    return worker->child.pid != 0 ? host_footprint("/", worker->child.pid).resident_bytes : 0;
 }
 
 bool worker_is_bloated(const struct worker *worker)
 {
     if (!worker->has_raced)
         return false;
-    const struct footprint footprint = host_footprint("/", worker->pid);
+    const struct footprint footprint = host_footprint("/", worker->child.pid);
     const double grown_bytes = footprint.resident_bytes - worker->settled_bytes;
     return footprint.threads >
                HARMLESS_THREADS + HARMLESS_THREADS_PER_CPU * worker->mailbox->usable_cpus ||

@@ -8,10 +8,7 @@
 struct worker {
     struct mailbox *mailbox;
     int mailbox_fd;
-    union {
-        struct child child;
-        pid_t pid; /* the child's: 0 while none runs */
-    };
+    struct child_process child; /* its pid is 0 while none runs */
     int socket;
     unsigned generation;  /* changes whenever a worker ends */
     unsigned kills;       /* how many were killed outright, as happens for want of memory */

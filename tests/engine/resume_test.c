@@ -19,7 +19,7 @@
 
 #define CONFIG                                                                                     \
     "[global]\nop = gemv\ndata = resident\nthreads = 1\nbackends = fake-cpu, fake-gpu\n"           \
-    "budget = 5ms\n[square]\nsizes = 64..128\n"                         \
+    "budget = 5ms\n[square]\nsizes = 64..128\n"                                                    \
     "[noted]\nsizes = 32..128\nbackends = fake-cpu, fake-direct\n"
 
 enum { KILLS = 100, FULL_DISKS = 20, AT_ONCE = 20, STEPS_OF_A_NEW_FOLDER = 6 };
@@ -166,9 +166,10 @@ static void cut_short_and_resume(size_t count, bool has_full_disk)
             sitting->fatal_step =
                 1 + (i / 2 < STEPS_OF_A_NEW_FOLDER ? i / 2 : random_next(&random) % whole->steps);
         else /* The first few fall into the manifest and the config, and one into the last note. */
-            sitting->fatal_byte = i < 8    ? 100 + 150 * i
-                                  : i == 9 ? (uint64_t)rows.st_size - 4
-                                           : 1 + random_next(&random) % (uint64_t)(rows.st_size - 1);
+            sitting->fatal_byte = i < 8 ? 100 + 150 * i
+                                  : i == 9
+                                      ? (uint64_t)rows.st_size - 4
+                                      : 1 + random_next(&random) % (uint64_t)(rows.st_size - 1);
     }
     run_all(sittings, count, &config);
     size_t kept[KILLS];

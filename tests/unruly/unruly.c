@@ -151,7 +151,8 @@ static xo_status stall_without_memory(void *state)
 static uint64_t free_bytes(void *shared)
 {
     uint64_t bytes = FAKE_GPU_BYTES;
-    for (const struct fake_block *block = ((struct fake *)shared)->blocks; block->bytes > 0; block++)
+    for (const struct fake_block *block = ((struct fake *)shared)->blocks; block->bytes > 0;
+         block++)
         bytes -= block->place == XO_IN_GPU ? block->bytes : 0;
     return bytes;
 }
