@@ -158,7 +158,7 @@ test_without_a_gpu_the_cpu_is_measured() {
 
 test_recorded_gpu_rows_are_marked_everywhere_and_never_interpolated() {
     exits 0 fake run c.ini --out recorded/one --label far --set refine=no
-    exits 0 real run c.ini --out a --gpu-from recorded --set backends=all --set sizes=32..256,200
+    exits 0 real run c.ini --out a --gpu-from recorded --set backends=all --set 'sizes=32..256, 200'
     local file
     for file in out a/measurements.csv a/speedup.csv a/crossovers.csv a/charts/*.svg; do
         has "$file" 'recorded on another machine'
