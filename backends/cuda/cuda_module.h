@@ -7,6 +7,7 @@
 #include <crossover/plugin.h>
 
 struct gpu {
+    cudaEvent_t marks[2]; /* made on first use, and gone with the context */
     cudaStream_t stream;
     uint64_t cache_bytes;
 };

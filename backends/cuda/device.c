@@ -79,8 +79,28 @@ static void release_graph(void *shared, void *executable)
     (void)cuda_status(cudaGraphExecDestroy(executable));
 }
 
+static xo_status mark(void *shared, int which)
+{
+    struct gpu *gpu = shared;
+    for (int i = 0; i < 2; i++)
+        if (gpu->marks[i] == NULL)
+            XO_TRY(cuda_status(cudaEventCreate(&gpu->marks[i])));
+    return cuda_status(cudaEventRecord(gpu->marks[which], gpu->stream));
+}
+
+static xo_status marked_s(void *shared, double *seconds)
+{
+    const struct gpu *gpu = shared;
+    float milliseconds = 0;
+    XO_TRY(cuda_status(cudaEventElapsedTime(&milliseconds, gpu->marks[0], gpu->marks[1])));
+    *seconds = milliseconds / 1e3;
+    return xo_ok();
+}
+
 const xo_device cuda_device = {
     .stream = stream,
+    .mark = mark,
+    .marked_s = marked_s,
     .cache_bytes = cache_bytes,
     .allocate = allocate,
     .release = release,

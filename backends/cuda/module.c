@@ -32,7 +32,7 @@ static xo_status open_gpu(void **shared)
     struct gpu *gpu = malloc(sizeof *gpu);
     if (gpu == NULL)
         return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
-    *gpu = (struct gpu){stream, (uint64_t)cache_bytes};
+    *gpu = (struct gpu){.stream = stream, .cache_bytes = (uint64_t)cache_bytes};
     *shared = gpu;
     return xo_ok();
 }

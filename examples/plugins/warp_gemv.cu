@@ -35,5 +35,5 @@ static xo_status call(void *state, const xo_call *call)
 // clang-format off
 static const xo_backend warp = {.name = "warp", .op = "gemv", .side = XO_GPU,
     .traits = XO_TAKES_GRAPH, .state_bytes = sizeof(xo_request), .prepare = prepare, .call = call};
-static const xo_backend *const all[] = {&warp, nullptr};
-const xo_module crossover_module = {.interface_version = XO_INTERFACE_VERSION, .backends = all};
+static const xo_backend *const list[] = {&warp, nullptr};
+const xo_module crossover_module = {.interface_version = XO_INTERFACE_VERSION, .backends = list};

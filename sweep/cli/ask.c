@@ -125,6 +125,8 @@ static xo_status inquire(struct inquiry *inquiry)
 
 static xo_status ask(const struct invocation *invocation)
 {
+    if (flag_value(invocation, "timers") != NULL)
+        return ask_timers(invocation);
     struct inquiry inquiry = {.invocation = invocation,
                               .screen = flag_value(invocation, "json") ? NULL : &invocation->out};
     xo_status status = inquire(&inquiry);
@@ -149,6 +151,7 @@ const struct command ask_command = {
     .flags =
         (const struct flag[]){
             {"json", NULL, "print the answer as JSON"},
+            {"timers", NULL, "show what a timer sees with no wait, with events and with the wait"},
             {"within", "TIME",
              "stop trying changes this long after the start (" DEFAULT_WITHIN ")"},
             OUT_FLAG,
@@ -161,6 +164,7 @@ const struct command ask_command = {
                 "  crossover ask gemv 1000x1000 --type c32 --data A:resident --memory pinned\n"
                 "  crossover ask fft 1024 --idle 1ms --json\n"
                 "  crossover ask gemv NxN --sizes 1..4096 --data resident\n"
+                "  crossover ask sort 4M --type u32 --variant triples --data gpu --timers\n"
                 "  crossover ask fft 1024 --gpu-from results/h100\n",
     .run = ask,
 };

@@ -35,6 +35,9 @@ xo_status measure_with_progress(const struct invocation *invocation, const struc
 /* Fails if any candidate was wrong, crashed or timed out. */
 xo_status check_for_faults(const struct record *record);
 
+/* timers.c */
+xo_status ask_timers(const struct invocation *invocation);
+
 /* report.c: derives the tables and charts of a run folder, and says where they are. `terminal` gets
  * the summary too, unless it is NULL. */
 xo_status report_folder(const char *folder, const struct terminal *terminal,

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The GPU backends that a user would call without our kernels. */
+#define VENDOR_LIBRARIES "cublas, cufft, cub, thrust"
+
 /* In the order of their enumerations. */
 #define LAUNCH_WORDS "stream, graph"
 #define TRANSFER_WORDS "copy, mapped"

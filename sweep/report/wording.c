@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "config/spelling.h"
+#include "model/policy.h"
 #include "ops/ops.h"
 
 #include <inttypes.h>
@@ -61,7 +62,7 @@ const char *backend_title(const char *backend)
 
 bool is_vendor_library(const char *backend)
 {
-    return word_index("cublas, cufft, cub, thrust", backend) >= 0;
+    return word_index(VENDOR_LIBRARIES, backend) >= 0;
 }
 
 struct phrase setting_words(const struct measurement *row)

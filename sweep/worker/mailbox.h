@@ -5,11 +5,12 @@
 
 #include "engine/limits.h"
 #include "engine/order.h"
+#include "model/timers.h"
 
 #define WORKER_COMMAND "--worker"
 enum { WORKER_SOCKET_FD = 3, WORKER_MAILBOX_FD = 4 };
 
-enum errand { ERRAND_SURVEY, ERRAND_RACE, ERRAND_LIMITS };
+enum errand { ERRAND_SURVEY, ERRAND_RACE, ERRAND_LIMITS, ERRAND_TIMERS };
 
 struct mailbox {
     struct pulse pulse;
@@ -17,6 +18,11 @@ struct mailbox {
     double longest_idle_s;
     uint64_t host_cache_bytes;
     int usable_cpus;
+    struct {
+        enum timer timer;
+        struct timer_series series;
+        xo_status status;
+    } timers;
     struct catalog catalog;
     struct order order;
     struct outcome outcome;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "engine/race.h"
+#include "engine/timers.h"
 #include "worker/modules.h"
 
 #include <math.h>
@@ -46,6 +47,16 @@ static void serve_race(struct modules *modules, struct examples *examples, struc
     free(entrants);
 }
 
+static xo_status serve_timers(struct modules *modules, struct examples *examples,
+                              struct mailbox *mailbox)
+{
+    struct entrant entrant;
+    XO_TRY(use_device(modules, &mailbox->catalog));
+    XO_TRY(modules_entrant(modules, &mailbox->order, 0, &entrant));
+    return time_first_calls(&modules->rig, examples, &mailbox->order, &entrant,
+                            mailbox->timers.timer, &mailbox->timers.series);
+}
+
 int serve_command(void)
 {
     struct mailbox *mailbox =
@@ -65,6 +76,8 @@ int serve_command(void)
             modules_survey(&modules, &mailbox->catalog);
         else if (mailbox->errand == ERRAND_RACE)
             serve_race(&modules, &examples, mailbox);
+        else if (mailbox->errand == ERRAND_TIMERS)
+            mailbox->timers.status = serve_timers(&modules, &examples, mailbox);
         else if (use_device(&modules, &mailbox->catalog).code == XO_OK)
             mailbox->limits = measure_limits(&modules.rig, mailbox->usable_cpus);
         if (write(WORKER_SOCKET_FD, &bell, 1) != 1)

@@ -63,7 +63,7 @@ test_a_module_of_the_first_interface_version_loads_without_the_later_members() {
 test_a_plugin_that_cannot_serve_is_refused_with_the_cause() {
     refused 'built for interface version 99' -DVERSION=99
     refused 'does not define crossover_module' -Dcrossover_module=other
-    refused 'undefined symbol: absent' -DWORSE=absent -w -std=gnu89
+    refused 'undefined symbol: absent' -DWORSE=absent -Wno-implicit-function-declaration
     refused 'ended the process' -DCRASHES
     refused 'no licence' -DOPENING='xo_fail(XO_ERROR, "no licence")'
     refused 'passes an output that was never written' -DWORSE=fmax

@@ -24,7 +24,11 @@ void fake_spend(struct fake *fake, double seconds)
 
 static void submit(struct fake *fake, struct fake_work work)
 {
-    fake->gpu_free_at_s = fmax(fake->gpu_free_at_s, fake->now_s) + work.cost_s * fake->slowdown;
+    double *oldest_end_s = &fake->end_s[fake->pending.count % FAKE_QUEUE_LENGTH];
+    if (fake->pending.count >= FAKE_QUEUE_LENGTH)
+        fake->now_s = fmax(fake->now_s, *oldest_end_s);
+    *oldest_end_s = fake->gpu_free_at_s =
+        fmax(fake->gpu_free_at_s, fake->now_s) + work.cost_s * fake->slowdown;
     push(&fake->pending, work);
 }
 
@@ -146,6 +150,20 @@ static void release_graph(void *shared, void *graph)
     free(graph);
 }
 
+static xo_status mark(void *shared, int which)
+{
+    struct fake *fake = shared;
+    fake->mark_s[which] = fmax(fake->gpu_free_at_s, fake->now_s);
+    return xo_ok();
+}
+
+static xo_status marked_s(void *shared, double *seconds)
+{
+    const struct fake *fake = shared;
+    *seconds = fake->mark_s[1] - fake->mark_s[0];
+    return xo_ok();
+}
+
 static void *stream(void *shared)
 {
     return shared;
@@ -169,6 +187,8 @@ static void sleep_for(void *shared, double seconds)
 
 const xo_device fake_device = {
     .stream = stream,
+    .mark = mark,
+    .marked_s = marked_s,
     .cache_bytes = cache_bytes,
     .allocate = allocate,
     .release = release,

@@ -6,6 +6,7 @@
 
 #include <crossover/operations.h>
 
+#define FAKE_QUEUE_LENGTH 1024 /* beyond which a launch waits for room */
 #define FAKE_CONTEXT_S 0.3
 #define FAKE_LAUNCH_S 2e-6 /* on the host, for a copy, a kernel or a whole graph */
 #define FAKE_WAIT_S 5e-6
@@ -51,6 +52,7 @@ struct fake_block {
 
 struct fake {
     struct fake_model model;
+    double end_s[FAKE_QUEUE_LENGTH], mark_s[2];
     double now_s, gpu_free_at_s;
     double slowdown; /* of everything, during the current turn */
     double race_start_s;

@@ -324,6 +324,25 @@ static void check_passes_only_the_right_result(void **state)
     config_release(&config);
 }
 
+static void axpy_is_checked_for_the_number_of_calls_that_it_went_through(void **state)
+{
+    (void)state;
+    const struct race_key key = key_from("op = axpy\nshape = 67");
+    struct trial trial;
+    trial_open(&trial, &key.problem);
+    const struct examples *examples = &trial.examples;
+    const float *x = trial.in->operand[XO_AXPY_X];
+    float *y = memcpy(trial.out.operand[XO_AXPY_Y], trial.in->operand[XO_AXPY_Y], 67 * sizeof *y);
+    for (int call = 1; call <= 101; call++) {
+        for (int i = 0; i < 67; i++)
+            y[i] += (float)XO_AXPY_ALPHA_REAL * x[i];
+        const double residual =
+            examples->op->residual_after(trial.problem, trial.in, NULL, &trial.out, 100);
+        assert_int_equal(residual <= examples->work.tolerance, call == 100);
+    }
+    trial_close(&trial);
+}
+
 static void every_operation_with_an_output_is_covered(void **state)
 {
     (void)state;
@@ -362,12 +381,13 @@ static void sort_inputs_have_the_order_that_they_name(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(FAMILIES) + 2] = {
+    struct CMUnitTest tests[COUNT_OF(FAMILIES) + 3] = {
+        cmocka_unit_test(axpy_is_checked_for_the_number_of_calls_that_it_went_through),
         cmocka_unit_test(every_operation_with_an_output_is_covered),
         cmocka_unit_test(sort_inputs_have_the_order_that_they_name),
     };
     for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
-        tests[i + 2] = (struct CMUnitTest){FAMILIES[i].name, check_passes_only_the_right_result,
+        tests[i + 3] = (struct CMUnitTest){FAMILIES[i].name, check_passes_only_the_right_result,
                                            NULL, NULL, (void *)&FAMILIES[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,20 @@
+/* What the three timers of one candidate say of each other. Numbers only. */
+#ifndef ANALYSIS_TIMERS_H
+#define ANALYSIS_TIMERS_H
+
+#include "model/timers.h"
+
+struct timers_reading {
+    double usual_s[TIMER_COUNT]; /* after the first call; if unwaited, before the queue is full */
+    bool is_fooled;              /* the unwaited timer shows less than half of the time */
+    int full_at;                 /* the first call, from 1, that a full queue held up; 0 if none */
+    double full_s;               /* the mean unwaited call from there on */
+    double queued_s;             /* per unwaited call after the first, the last wait shared out */
+};
+
+struct timers_reading read_timers(const struct timing *timing);
+
+/* Of calls `first` to `last`, counted from 1. NaN unless the series has them all. */
+double mean_of_calls(const struct timer_series *series, int first, int last);
+
+#endif

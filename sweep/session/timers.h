@@ -1,0 +1,13 @@
+/* The timer view of one problem: each candidate under each timer, each in a fresh worker. */
+#ifndef SESSION_TIMERS_H
+#define SESSION_TIMERS_H
+
+#include "model/timers.h"
+#include "session/session.h"
+
+/* Takes each method of the GPU backends that the sweep allows, on a stream and with plain copies.
+ * Those that were timed before a failure stay in `timings`. */
+xo_status session_time_calls(struct session *session, const struct sweep *question,
+                             struct timings *timings);
+
+#endif

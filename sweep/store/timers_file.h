@@ -1,0 +1,13 @@
+/* timers.csv: a row per candidate, timer and call. */
+#ifndef STORE_TIMERS_FILE_H
+#define STORE_TIMERS_FILE_H
+
+#include "model/timers.h"
+#include "store/run_folder.h"
+
+/* Makes a run folder of them. */
+xo_status timers_store(const char *folder, const json_t *manifest, const char *config_text,
+                       const struct timings *timings);
+xo_status timers_read(const char *folder, struct timings *timings);
+
+#endif
