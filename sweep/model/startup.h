@@ -5,6 +5,9 @@
 
 #include "base/text.h"
 
+/* Among the GPU's facts in the manifest: "on", "off", or "unknown" and why. */
+#define PERSISTENCE_KEY "persistence_mode"
+
 /* Cold and warm are said of what an earlier process can leave on disk: the driver's JIT cache, or
  * FFTW's wisdom. The native and debug builds have a warm one. */
 #define BUILD_WORDS "native, debug, ptx-cold, ptx-warm, cpu-cold, cpu-warm"

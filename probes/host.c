@@ -1,0 +1,96 @@
+/* host MODULE CACHE_FOLDER SLATE_FD: the process that `crossover startup` times. It links no
+ * library of weight, so that loading a probe's is a phase like any other. */
+#include "probe.h"
+
+#include "base/clock.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 64 };
+
+static xo_status timed(xo_status (*run)(const struct probe_call *call),
+                       const struct probe_call *call, double *total_s)
+{
+    const double start_s = host_now_s();
+    const xo_status status = run != NULL ? run(call) : xo_ok();
+    const double end_s = host_now_s();
+    *total_s = fmax(*total_s, 0) + (end_s - start_s);
+    return status;
+}
+
+static xo_status load(const char *path, const struct probe **probe, double *time_s)
+{
+    /* Lazily bound, as the libraries that a program links are. */
+    const double start_s = host_now_s();
+    void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    *probe = module != NULL ? dlsym(module, PROBE_SYMBOL) : NULL;
+    *time_s = host_now_s() - start_s;
+    if (*probe != NULL)
+        return xo_ok();
+    /* A run folder names no path of its machine. */
+    const char *why = dlerror();
+    return xo_fail(XO_ERROR, "%s", why != NULL ? basename(why) : "not a probe");
+}
+
+static xo_status run_steps(const struct probe *probe, struct probe_call call)
+{
+    struct startup_process *process = &call.slate->process;
+    process->phase = STARTUP_CHECK;
+    XO_TRY(timed(probe->prepare, &call, &process->time_s[STARTUP_CHECK]));
+    for (const struct probe_step *step = probe->steps; step->run != NULL; step++) {
+        process->phase = step->phase;
+        call.occurrence = 0;
+        XO_TRY(timed(step->run, &call, &process->time_s[step->phase]));
+        call.occurrence = 1;
+        XO_TRY(timed(step->run, &call, &process->warm_s[step->phase]));
+    }
+    process->phase = STARTUP_CHECK;
+    for (call.occurrence = 0; call.occurrence < OCCURRENCES; call.occurrence++)
+        XO_TRY(timed(probe->check, &call, &process->time_s[STARTUP_CHECK]));
+    return xo_ok();
+}
+
+static xo_status run_probe(const char *path, const char *cache_folder, struct startup_slate *slate)
+{
+    const struct probe *probe = NULL;
+    slate->process.phase = STARTUP_LOAD;
+    XO_TRY(load(path, &probe, &slate->process.time_s[STARTUP_LOAD]));
+    XO_TRY(load(path, &probe, &slate->process.warm_s[STARTUP_LOAD]));
+    const double start_s = host_now_s();
+    const size_t bytes = (probe->state_bytes / ALIGNMENT + 1) * ALIGNMENT;
+    void *state = aligned_alloc(ALIGNMENT, bytes);
+    if (state == NULL)
+        return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
+    memset(state, 0, bytes);
+    slate->process.time_s[STARTUP_CHECK] = host_now_s() - start_s;
+    const xo_status status = run_steps(probe, (struct probe_call){state, 0, cache_folder, slate});
+    free(state);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    const double entered_s = host_now_s();
+    const int fd = argc == 4 ? (int)strtol(argv[3], NULL, 10) : -1;
+    struct startup_slate *slate =
+        mmap(NULL, sizeof *slate, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* The command may have died before that was asked. */
+    if (slate == MAP_FAILED || slate->command != getppid()) {
+        fputs("This is a part of `crossover startup`, which starts it.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    slate->entered_s = entered_s;
+    slate->process.status = run_probe(argv[1], argv[2], slate);
+    if (slate->process.status.code == XO_OK)
+        slate->process.phase = STARTUP_EXIT;
+    slate->leaving_s = host_now_s();
+    return EXIT_SUCCESS;
+}
