@@ -25,18 +25,14 @@ static xo_status timed(xo_status (*run)(const struct probe_call *call),
     return status;
 }
 
-static xo_status load(const char *path, const struct probe **probe, double *time_s)
+/* Lazily bound, as the libraries that a program links are. */
+static const struct probe *load(const char *path, double *time_s)
 {
-    /* Lazily bound, as the libraries that a program links are. */
     const double start_s = host_now_s();
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    *probe = module != NULL ? dlsym(module, PROBE_SYMBOL) : NULL;
+    const struct probe *probe = module != NULL ? dlsym(module, PROBE_SYMBOL) : NULL;
     *time_s = host_now_s() - start_s;
-    if (*probe != NULL)
-        return xo_ok();
-    /* A run folder names no path of its machine. */
-    const char *why = dlerror();
-    return xo_fail(XO_ERROR, "%s", why != NULL ? basename(why) : "not a probe");
+    return probe;
 }
 
 static xo_status run_steps(const struct probe *probe, struct probe_call call)
@@ -59,10 +55,14 @@ static xo_status run_steps(const struct probe *probe, struct probe_call call)
 
 static xo_status run_probe(const char *path, const char *cache_folder, struct startup_slate *slate)
 {
-    const struct probe *probe = NULL;
     slate->process.phase = STARTUP_LOAD;
-    XO_TRY(load(path, &probe, &slate->process.time_s[STARTUP_LOAD]));
-    XO_TRY(load(path, &probe, &slate->process.warm_s[STARTUP_LOAD]));
+    const struct probe *probe = load(path, &slate->process.time_s[STARTUP_LOAD]);
+    if (probe == NULL) {
+        /* A run folder names no path of its machine. */
+        const char *why = dlerror();
+        return xo_fail(XO_ERROR, "%s", why != NULL ? basename(why) : "not a probe");
+    }
+    load(path, &slate->process.warm_s[STARTUP_LOAD]);
     const double start_s = host_now_s();
     const size_t bytes = (probe->state_bytes / ALIGNMENT + 1) * ALIGNMENT;
     void *state = aligned_alloc(ALIGNMENT, bytes);
