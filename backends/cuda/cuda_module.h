@@ -9,12 +9,15 @@
 struct gpu {
     cudaStream_t stream;
     uint64_t cache_bytes;
+    struct nvml *nvml; /* NULL until it is first needed */
 };
 
 extern const xo_device cuda_device;
 extern const xo_backend cuda_copy;
 
-/* Adds what only NVML knows, if it is there: the driver, the link, and who else uses the GPU. */
-void describe_from_nvml(const char *pci_bus_id, const xo_facts *facts);
+/* nvml.c: the first adds what only NVML knows, if it is there: the driver and the link. */
+void describe_from_nvml(struct gpu *gpu, const xo_facts *facts);
+xo_status read_nvml_sensors(void *shared, xo_sensors *sensors);
+void release_nvml(struct gpu *gpu);
 
 #endif

@@ -87,6 +87,7 @@ const xo_device cuda_device = {
     .copy = copy,
     .set = set,
     .wait = wait_for_stream,
+    .read_sensors = read_nvml_sensors,
     .begin_graph = begin_graph,
     .end_graph = end_graph,
     .replay = replay,

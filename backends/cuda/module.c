@@ -32,13 +32,14 @@ static xo_status open_gpu(void **shared)
     struct gpu *gpu = malloc(sizeof *gpu);
     if (gpu == NULL)
         return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
-    *gpu = (struct gpu){stream, (uint64_t)cache_bytes};
+    *gpu = (struct gpu){.stream = stream, .cache_bytes = (uint64_t)cache_bytes};
     *shared = gpu;
     return xo_ok();
 }
 
 static void close_gpu(void *shared)
 {
+    release_nvml(shared);
     cudaStreamDestroy(((struct gpu *)shared)->stream);
     free(shared);
 }
@@ -46,7 +47,6 @@ static void close_gpu(void *shared)
 static void describe(void *shared, const xo_facts *facts)
 {
     struct cudaDeviceProp gpu;
-    char bus_id[32];
     int runtime = 0;
     if (cudaGetDeviceProperties(&gpu, 0) != cudaSuccess)
         return;
@@ -57,8 +57,7 @@ static void describe(void *shared, const xo_facts *facts)
     add_fact(facts, "memory", "%zu MiB", gpu.totalGlobalMem >> 20);
     add_fact(facts, "cache", "%zu MiB", (size_t)((struct gpu *)shared)->cache_bytes >> 20);
     add_fact(facts, "runtime", "CUDA %d.%d", runtime / 1000, runtime % 1000 / 10);
-    if (cudaDeviceGetPCIBusId(bus_id, sizeof bus_id, 0) == cudaSuccess)
-        describe_from_nvml(bus_id, facts);
+    describe_from_nvml(shared, facts);
 }
 
 const xo_module crossover_module = {

@@ -1,20 +1,38 @@
 /* NVML comes with the driver, not always with the toolkit, so it is looked up at run time. Every
- * function returns 0 for success. */
+ * function returns 0 for success. An old driver lacks some, and a given GPU declines others. */
 #include "cuda/cuda_module.h"
 
 #include "common/facts.h"
 
 #include <dlfcn.h>
+#include <math.h>
+#include <stdlib.h>
 
 enum { NVML_INSUFFICIENT_SIZE = 7 };
+enum { NVML_CLOCK_SM = 1, NVML_CLOCK_MEMORY = 2, NVML_TEMPERATURE_GPU = 0 };
+enum {
+    NVML_POWER_CAP = 0x4,
+    NVML_HARDWARE_SLOWDOWN = 0x8, /* set together with its reason, if that is heat or the brake */
+    NVML_THERMAL = 0x20 | 0x40,
+    NVML_POWER_BRAKE = 0x80
+};
+
+struct nvml_memory {
+    unsigned long long total, free, used;
+};
+
+typedef int (*nvml_getter)(void *device, unsigned *value);
+typedef int (*nvml_chooser)(void *device, int which, unsigned *value);
 
 struct nvml {
-    int (*init)(void);
+    xo_status status; /* the rest is of use only if this is XO_OK */
+    void *device;
     int (*shutdown)(void);
     int (*driver_version)(char *text, unsigned bytes);
-    int (*device_by_bus_id)(const char *bus_id, void **device);
-    int (*link_generation)(void *device, unsigned *generation);
-    int (*link_width)(void *device, unsigned *lanes);
+    nvml_getter link_generation, link_width, power_mw, power_limit_mw;
+    nvml_chooser clock_mhz, temperature_c;
+    int (*memory)(void *device, struct nvml_memory *memory);
+    int (*clock_reasons)(void *device, unsigned long long *reasons);
     int (*processes)(void *device, unsigned *count, void *details);
 };
 
@@ -25,40 +43,125 @@ static bool find(void *library, const char *name, void *function)
     return symbol != NULL;
 }
 
-static bool find_all(void *library, struct nvml *nvml)
+static void find_optional(void *library, struct nvml *nvml)
 {
-    return find(library, "nvmlInit_v2", &nvml->init) &&
-           find(library, "nvmlShutdown", &nvml->shutdown) &&
-           find(library, "nvmlSystemGetDriverVersion", &nvml->driver_version) &&
-           find(library, "nvmlDeviceGetHandleByPciBusId_v2", &nvml->device_by_bus_id) &&
-           find(library, "nvmlDeviceGetMaxPcieLinkGeneration", &nvml->link_generation) &&
-           find(library, "nvmlDeviceGetCurrPcieLinkWidth", &nvml->link_width) &&
-           find(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml->processes);
+    find(library, "nvmlSystemGetDriverVersion", &nvml->driver_version);
+    find(library, "nvmlDeviceGetMaxPcieLinkGeneration", &nvml->link_generation);
+    find(library, "nvmlDeviceGetCurrPcieLinkWidth", &nvml->link_width);
+    find(library, "nvmlDeviceGetPowerUsage", &nvml->power_mw);
+    find(library, "nvmlDeviceGetEnforcedPowerLimit", &nvml->power_limit_mw);
+    find(library, "nvmlDeviceGetClockInfo", &nvml->clock_mhz);
+    find(library, "nvmlDeviceGetTemperature", &nvml->temperature_c);
+    find(library, "nvmlDeviceGetMemoryInfo", &nvml->memory);
+    if (!find(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml->clock_reasons))
+        find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml->clock_reasons);
+    if (!find(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml->processes))
+        find(library, "nvmlDeviceGetComputeRunningProcesses", &nvml->processes);
 }
 
-static void describe_device(const struct nvml *nvml, void *device, const xo_facts *facts)
+static xo_status start(struct nvml *nvml, const char *pci_bus_id)
 {
-    unsigned generation = 0, lanes = 0, processes = 0;
-    if (nvml->link_generation(device, &generation) == 0 && nvml->link_width(device, &lanes) == 0)
-        add_fact(facts, "link", "PCIe %u.0 x%u", generation, lanes);
-    /* Counted, not matched by id: inside a container the ids are the host's. One of them is ours.
-     */
-    if (nvml->processes(device, &processes, NULL) == NVML_INSUFFICIENT_SIZE && processes > 1)
-        add_fact(facts, "warning", "%u other process%s using the GPU, so its times may be too long",
-                 processes - 1, processes == 2 ? " is" : "es are");
-}
-
-void describe_from_nvml(const char *pci_bus_id, const xo_facts *facts)
-{
-    struct nvml nvml;
+    int (*init)(void) = NULL;
+    int (*device_by_bus_id)(const char *bus_id, void **device) = NULL;
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library == NULL || !find_all(library, &nvml) || nvml.init() != 0)
+    if (library == NULL)
+        return xo_fail(XO_UNSUPPORTED, "NVML (libnvidia-ml.so.1) does not load");
+    if (!find(library, "nvmlInit_v2", &init) || !find(library, "nvmlShutdown", &nvml->shutdown) ||
+        !find(library, "nvmlDeviceGetHandleByPciBusId_v2", &device_by_bus_id))
+        return xo_fail(XO_UNSUPPORTED, "NVML is too old");
+    const int error = init();
+    if (error != 0)
+        return xo_fail(XO_UNSUPPORTED, "NVML does not start (error %d)", error);
+    if (device_by_bus_id(pci_bus_id, &nvml->device) != 0) {
+        nvml->shutdown();
+        return xo_fail(XO_UNSUPPORTED, "NVML does not know this GPU");
+    }
+    find_optional(library, nvml);
+    return xo_ok();
+}
+
+/* Starting takes tens of milliseconds, so it waits for the first use, and is tried only once. */
+static xo_status require_nvml(struct gpu *gpu)
+{
+    if (gpu->nvml != NULL)
+        return gpu->nvml->status;
+    char bus_id[32];
+    XO_TRY(cuda_status(cudaDeviceGetPCIBusId(bus_id, sizeof bus_id, 0)));
+    gpu->nvml = calloc(1, sizeof *gpu->nvml);
+    if (gpu->nvml == NULL)
+        return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
+    return gpu->nvml->status = start(gpu->nvml, bus_id);
+}
+
+void release_nvml(struct gpu *gpu)
+{
+    if (gpu->nvml != NULL && gpu->nvml->status.code == XO_OK)
+        gpu->nvml->shutdown();
+    free(gpu->nvml);
+}
+
+static double got(const struct nvml *nvml, nvml_getter get)
+{
+    unsigned value = 0;
+    return get != NULL && get(nvml->device, &value) == 0 ? (double)value : NAN;
+}
+
+static double chosen(const struct nvml *nvml, nvml_chooser get, int which)
+{
+    unsigned value = 0;
+    return get != NULL && get(nvml->device, which, &value) == 0 ? (double)value : NAN;
+}
+
+/* Counted, not matched by id: inside a container the ids are the host's. One of them is ours, so a
+ * count of none means that they are hidden. */
+static double other_processes(const struct nvml *nvml)
+{
+    unsigned count = 0;
+    const bool is_counted = nvml->processes != NULL &&
+                            nvml->processes(nvml->device, &count, NULL) == NVML_INSUFFICIENT_SIZE;
+    return is_counted && count > 0 ? (double)(count - 1) : NAN;
+}
+
+/* The other reasons, such as being idle or a clock that the user set, hold nothing back. */
+static unsigned throttling_of(unsigned long long reasons)
+{
+    const bool is_hot = (reasons & NVML_THERMAL) != 0;
+    const bool is_braked =
+        (reasons & NVML_POWER_BRAKE) || ((reasons & NVML_HARDWARE_SLOWDOWN) && !is_hot);
+    return (reasons & NVML_POWER_CAP ? XO_THROTTLED_BY_POWER : 0U) |
+           (is_hot ? XO_THROTTLED_BY_HEAT : 0U) | (is_braked ? XO_THROTTLED_BY_HARDWARE : 0U);
+}
+
+xo_status read_nvml_sensors(void *shared, xo_sensors *sensors)
+{
+    XO_TRY(require_nvml(shared));
+    const struct nvml *nvml = ((const struct gpu *)shared)->nvml;
+    unsigned long long reasons = 0;
+    struct nvml_memory memory = {0};
+    sensors->knows_throttling =
+        nvml->clock_reasons != NULL && nvml->clock_reasons(nvml->device, &reasons) == 0;
+    sensors->throttling = throttling_of(reasons);
+    sensors->clock_hz = 1e6 * chosen(nvml, nvml->clock_mhz, NVML_CLOCK_SM);
+    sensors->memory_clock_hz = 1e6 * chosen(nvml, nvml->clock_mhz, NVML_CLOCK_MEMORY);
+    sensors->temperature_c = chosen(nvml, nvml->temperature_c, NVML_TEMPERATURE_GPU);
+    sensors->power_w = got(nvml, nvml->power_mw) / 1e3;
+    sensors->power_limit_w = got(nvml, nvml->power_limit_mw) / 1e3;
+    sensors->memory_used_bytes = nvml->memory != NULL && nvml->memory(nvml->device, &memory) == 0
+                                     ? (double)memory.used
+                                     : NAN;
+    sensors->other_processes = other_processes(nvml);
+    return xo_ok();
+}
+
+void describe_from_nvml(struct gpu *gpu, const xo_facts *facts)
+{
+    if (require_nvml(gpu).code != XO_OK)
         return;
+    const struct nvml *nvml = gpu->nvml;
     char driver[96];
-    void *device = NULL;
-    if (nvml.driver_version(driver, sizeof driver) == 0)
+    if (nvml->driver_version != NULL && nvml->driver_version(driver, sizeof driver) == 0)
         add_fact(facts, "driver", "%s", driver);
-    if (nvml.device_by_bus_id(pci_bus_id, &device) == 0)
-        describe_device(&nvml, device, facts);
-    nvml.shutdown();
+    const double generation = got(nvml, nvml->link_generation), lanes = got(nvml, nvml->link_width);
+    if (!isnan(generation + lanes))
+        add_fact(facts, "link", "PCIe %.0f.0 x%.0f", generation, lanes);
 }

@@ -47,6 +47,8 @@ xo_status entrant_check(struct entrant *entrant, int example);
  * near `longest_s`. */
 xo_status entrant_take_turn(struct entrant *entrant, uint64_t units, double longest_s);
 void entrant_forget_turns(struct entrant *entrant);
+/* Times up to `*units`, and says how many it did: no batch may meet an input that it destroyed. */
+xo_status entrant_run_batch(struct entrant *entrant, uint64_t *units, double *elapsed_s);
 
 /* phases.c: splits `time_s`. A synchronous backend's call cannot be split, and leaves NaN. */
 xo_status entrant_phases(struct entrant *entrant, double time_s, double phase_s[PHASE_COUNT]);

@@ -108,12 +108,15 @@ static xo_status run_contest(const struct contest *contest)
         XO_TRY(length > 1 ? admit_ladder(contest, &entrants[i], length)
                           : admit(contest, &entrants[i]));
     }
-    XO_TRY(sample_rounds(entrants, contest->order));
+    struct throttle_watch watch = {0};
+    XO_TRY(sample_rounds(entrants, contest->order, &watch));
     for (int i = 0; i < count; i++) {
         if (!entrants[i].is_racing)
             continue;
         XO_TRY(entrant_check(&entrants[i], 1));
         fill_row(&entrants[i], &rows[i]);
+        if (rows[i].side == XO_GPU)
+            note_throttling(&watch, &rows[i]);
     }
     /* A later attempt has only contenders, any of which may end up speaking for its backend. */
     for (int i = 0; i < count; i++)

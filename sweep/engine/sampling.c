@@ -34,8 +34,19 @@ static struct standing standing_of(struct entrant *const *racers, int index)
     return standing;
 }
 
+static xo_status take_watched_turn(struct entrant *entrant, uint64_t units, double longest_s,
+                                   struct throttle_watch *watch)
+{
+    const double spent_s = entrant->spent_s;
+    XO_TRY(entrant_take_turn(entrant, units, longest_s));
+    if (entrant->candidate->side == XO_GPU)
+        watch_after_turn(watch, entrant->buffers->rig, entrant->spent_s - spent_s,
+                         entrant->turns.count >= HEAT_ROUNDS);
+    return xo_ok();
+}
+
 static xo_status sample_until_known(struct entrant *const *racers, int count,
-                                    const struct order *order)
+                                    const struct order *order, struct throttle_watch *watch)
 {
     const struct policy *policy = &order->policy;
     const bool is_idle = count > 0 && racers[0]->buffers->scenario.idle_s > 0;
@@ -49,7 +60,7 @@ static xo_status sample_until_known(struct entrant *const *racers, int count,
         is_going = false;
         for (int i = 0; i < count; i++) {
             if (standings[i].goes_on)
-                XO_TRY(entrant_take_turn(racers[i], 0, standings[i].longest_turn_s));
+                XO_TRY(take_watched_turn(racers[i], 0, standings[i].longest_turn_s, watch));
             is_going = is_going || standings[i].goes_on;
         }
     }
@@ -57,7 +68,7 @@ static xo_status sample_until_known(struct entrant *const *racers, int count,
 }
 
 static xo_status sample_fixed_count(struct entrant *const *racers, int count,
-                                    const struct policy *policy)
+                                    const struct policy *policy, struct throttle_watch *watch)
 {
     for (uint64_t round = 0; round < FIXED_COUNT_ROUNDS; round++) {
         for (int i = 0; i < count; i++) {
@@ -65,21 +76,28 @@ static xo_status sample_fixed_count(struct entrant *const *racers, int count,
             const uint64_t total = ((uint64_t)policy->iterations + per_unit - 1) / per_unit;
             const uint64_t units = (total + round) / FIXED_COUNT_ROUNDS;
             if (units > 0)
-                XO_TRY(entrant_take_turn(racers[i], units, FIXED_TURN_SHARE * policy->budget_s));
+                XO_TRY(take_watched_turn(racers[i], units, FIXED_TURN_SHARE * policy->budget_s,
+                                         watch));
         }
     }
     return xo_ok();
 }
 
-xo_status sample_rounds(struct entrant *entrants, const struct order *order)
+xo_status sample_rounds(struct entrant *entrants, const struct order *order,
+                        struct throttle_watch *watch)
 {
     struct entrant *racers[MOST_CANDIDATES];
     int count = 0;
     for (int i = 0; i < order->count; i++)
         if (entrants[i].is_racing)
             racers[count++] = &entrants[i];
-    return order->policy.iterations > 0 ? sample_fixed_count(racers, count, &order->policy)
-                                        : sample_until_known(racers, count, order);
+    XO_TRY(order->policy.iterations > 0 ? sample_fixed_count(racers, count, &order->policy, watch)
+                                        : sample_until_known(racers, count, order, watch));
+    /* For a race of too few turns to have had its reading. */
+    for (int i = 0; i < count; i++)
+        if (racers[i]->candidate->side == XO_GPU)
+            watch_after_turn(watch, racers[i]->buffers->rig, 0, true);
+    return xo_ok();
 }
 
 xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s)

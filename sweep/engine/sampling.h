@@ -3,9 +3,11 @@
 #define ENGINE_SAMPLING_H
 
 #include "engine/entrant.h"
+#include "engine/sensors.h"
 
 /* A failure is that of the entrant last announced. */
-xo_status sample_rounds(struct entrant *entrants, const struct order *order);
+xo_status sample_rounds(struct entrant *entrants, const struct order *order,
+                        struct throttle_watch *watch);
 /* A quick figure for the thread search, which leaves no samples behind. */
 xo_status sample_roughly(struct entrant *entrant, const struct policy *policy, double *time_s);
 

@@ -19,9 +19,7 @@ static const double SHORTEST_TURN_S = 400e-6;
 static const double CALLS_PER_EARLY_TURN = DUE_CALLS / (double)HEAT_ROUNDS,
                     CALLS_PER_LATE_TURN = 10;
 
-/* Runs up to `*units`, and says how many it did: no batch may meet an input that it has destroyed.
- */
-static xo_status run_batch(struct entrant *entrant, uint64_t *units, double *elapsed_s)
+xo_status entrant_run_batch(struct entrant *entrant, uint64_t *units, double *elapsed_s)
 {
     struct buffers *buffers = entrant->buffers;
     const uint64_t ring_units = buffers->slots / buffers->calls_per_unit;
@@ -42,7 +40,7 @@ static xo_status warm_up(struct entrant *entrant, double longest_s)
     /* A second batch unless calls are slow: large operands take more than one pass to settle. */
     for (int batch = 0; total_s < XO_WARM_UP_S || (batch < 2 && total_s < longest_s / 4); batch++) {
         double elapsed_s = 0;
-        XO_TRY(run_batch(entrant, &units, &elapsed_s));
+        XO_TRY(entrant_run_batch(entrant, &units, &elapsed_s));
         elapsed_s = fmax(elapsed_s, 1e-9 * (double)units);
         /* The first call may spend its time on waking threads, which then have yet to settle. */
         total_s +=
@@ -69,7 +67,7 @@ static xo_status time_batches(struct entrant *entrant, uint64_t units, struct sa
         done = units < 2 * batch_units && idle_s == 0 ? units : batch_units;
         if (idle_s > 0)
             clock->sleep(clock->context, idle_s);
-        XO_TRY(run_batch(entrant, &done, &elapsed_s));
+        XO_TRY(entrant_run_batch(entrant, &done, &elapsed_s));
         const double call_s = fmax(elapsed_s / (double)(done * buffers->calls_per_unit), 1e-12);
         APPEND(batches->values, batches->count, call_s);
         if (idle_s > 0)

@@ -65,3 +65,10 @@ xo_status errand_limits(struct worker *worker, struct limits *limits)
     *limits = worker->mailbox->limits;
     return is_workers_fault(status) ? xo_ok() : status;
 }
+
+xo_status errand_soak(struct worker *worker, enum errand errand)
+{
+    const struct order *order = &worker->mailbox->order;
+    XO_TRY(worker_run(worker, errand, order->policy.timeout_s + order->key.scenario.idle_s));
+    return worker->mailbox->soak.status;
+}

@@ -13,4 +13,7 @@ xo_status errand_race(struct worker *worker, const struct order *order, struct r
 
 xo_status errand_limits(struct worker *worker, struct limits *limits);
 
+/* One of the three errands of a soak, as the mailbox describes it. A soak ends with its worker. */
+xo_status errand_soak(struct worker *worker, enum errand errand);
+
 #endif

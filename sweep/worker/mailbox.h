@@ -5,11 +5,30 @@
 
 #include "engine/limits.h"
 #include "engine/order.h"
+#include "engine/soak.h"
 
 #define WORKER_COMMAND "--worker"
 enum { WORKER_SOCKET_FD = 3, WORKER_MAILBOX_FD = 4 };
 
-enum errand { ERRAND_SURVEY, ERRAND_RACE, ERRAND_LIMITS };
+enum errand {
+    ERRAND_SURVEY,
+    ERRAND_RACE,
+    ERRAND_LIMITS,
+    ERRAND_SOAK_START,
+    ERRAND_SOAK_WINDOW,
+    ERRAND_SOAK_END,
+    ERRAND_COUNT
+};
+
+/* The candidate is the first of the mailbox's order. Values that are fed back pass from one worker
+ * to the next in the mailbox's file, behind the mailbox. */
+struct soak_mail {
+    struct soak_order order;
+    bool is_restart, will_restart;
+    struct window window;
+    xo_status status;
+    xo_status gpu_sensors; /* why there are none */
+};
 
 struct mailbox {
     struct pulse pulse;
@@ -21,6 +40,7 @@ struct mailbox {
     struct order order;
     struct outcome outcome;
     struct limits limits;
+    struct soak_mail soak;
 };
 
 /* serve.c: the worker's main. It returns an exit code when the command hangs up. */

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "engine/race.h"
+#include "engine/sensors.h"
 #include "worker/modules.h"
 
 #include <math.h>
@@ -30,21 +31,113 @@ static xo_status use_device(struct modules *modules, const struct catalog *catal
     return xo_ok();
 }
 
-static void serve_race(struct modules *modules, struct examples *examples, struct mailbox *mailbox)
+/* What a worker keeps from one errand to the next. */
+struct desk {
+    struct mailbox *mailbox;
+    struct modules modules;
+    struct examples examples;
+    struct soaker soaker;
+};
+
+static void serve_survey(struct desk *desk)
 {
+    struct catalog *catalog = &desk->mailbox->catalog;
+    modules_survey(&desk->modules, catalog);
+    if (catalog->device_module == NOBODY || catalog->fact_count == MOST_FACTS)
+        return;
+    xo_sensors gpu;
+    rig_announce(&desk->modules.rig, catalog->device_module);
+    rig_read_sensors(&desk->modules.rig, &gpu);
+    rig_announce(&desk->modules.rig, NOBODY);
+    if (!(gpu.other_processes > 0))
+        return;
+    struct fact *fact = &catalog->facts[catalog->fact_count++];
+    *fact = (struct fact){.module = catalog->device_module, .key = WARNING_KEY};
+    TEXT_SET(fact->value,
+             phrase_of("%.0f other process%s using the GPU, so its times may be too long",
+                       gpu.other_processes, gpu.other_processes == 1 ? " is" : "es are")
+                 .text);
+}
+
+static xo_status find_entrants(struct desk *desk, struct entrant *entrants, int count)
+{
+    XO_TRY(use_device(&desk->modules, &desk->mailbox->catalog));
+    for (int i = 0; i < count; i++) {
+        rig_announce(&desk->modules.rig, i);
+        XO_TRY(modules_entrant(&desk->modules, &desk->mailbox->order, i, &entrants[i]));
+    }
+    return xo_ok();
+}
+
+static void serve_race(struct desk *desk)
+{
+    struct mailbox *mailbox = desk->mailbox;
     const struct order *order = &mailbox->order;
     struct entrant *entrants = allocate_zeroed((size_t)order->count, sizeof *entrants);
-    xo_status status = use_device(modules, &mailbox->catalog);
-    for (int i = 0; i < order->count && status.code == XO_OK; i++) {
-        rig_announce(&modules->rig, i);
-        status = modules_entrant(modules, order, i, &entrants[i]);
-    }
+    const xo_status status = find_entrants(desk, entrants, order->count);
     if (status.code == XO_OK)
-        race_run(&modules->rig, examples, order, entrants, &mailbox->outcome);
+        race_run(&desk->modules.rig, &desk->examples, order, entrants, &mailbox->outcome);
     else
         outcome_blame(&mailbox->outcome, order, mailbox->pulse.actor, status);
     free(entrants);
 }
+
+static void serve_limits(struct desk *desk)
+{
+    if (use_device(&desk->modules, &desk->mailbox->catalog).code == XO_OK)
+        desk->mailbox->limits = measure_limits(&desk->modules.rig, desk->mailbox->usable_cpus);
+}
+
+static xo_status carry_values(const struct feedback *feedback, bool is_leaving)
+{
+    const size_t offset = sizeof(struct mailbox), bytes = offset + feedback_bytes(feedback);
+    char *file = MAP_FAILED;
+    if (ftruncate(WORKER_MAILBOX_FD, (off_t)bytes) == 0)
+        file = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_MAILBOX_FD, 0);
+    if (file == MAP_FAILED)
+        return file_failure(XO_ERROR, "keep", "the data for a restart");
+    const xo_status status = is_leaving ? feedback_fetch(feedback, file + offset)
+                                        : feedback_put(feedback, file + offset);
+    munmap(file, bytes);
+    return status;
+}
+
+static xo_status start_soak(struct desk *desk)
+{
+    struct soak_mail *mail = &desk->mailbox->soak;
+    XO_TRY(find_entrants(desk, &desk->soaker.entrant, 1));
+    mail->gpu_sensors = rig_read_sensors(&desk->modules.rig, &(xo_sensors){0});
+    XO_TRY(soaker_start(&desk->soaker, &desk->modules.rig, &desk->examples, &desk->mailbox->order,
+                        &mail->order));
+    return mail->is_restart && mail->order.feeds_back ? carry_values(&desk->soaker.feedback, false)
+                                                      : xo_ok();
+}
+
+static xo_status end_soak(struct desk *desk)
+{
+    const struct soak_mail *mail = &desk->mailbox->soak;
+    XO_TRY(soaker_check(&desk->soaker));
+    return mail->will_restart && mail->order.feeds_back ? carry_values(&desk->soaker.feedback, true)
+                                                        : xo_ok();
+}
+
+static void serve_soak(struct desk *desk)
+{
+    struct soak_mail *mail = &desk->mailbox->soak;
+    const enum errand errand = desk->mailbox->errand;
+    mail->status = errand == ERRAND_SOAK_START ? start_soak(desk)
+                   : errand == ERRAND_SOAK_END
+                       ? end_soak(desk)
+                       : soaker_run(&desk->soaker, &mail->order, &mail->window);
+    if (errand == ERRAND_SOAK_END || mail->status.code != XO_OK)
+        soaker_release(&desk->soaker);
+}
+
+static void (*const SERVICES[ERRAND_COUNT])(struct desk *desk) = {
+    [ERRAND_SURVEY] = serve_survey,    [ERRAND_RACE] = serve_race,
+    [ERRAND_LIMITS] = serve_limits,    [ERRAND_SOAK_START] = serve_soak,
+    [ERRAND_SOAK_WINDOW] = serve_soak, [ERRAND_SOAK_END] = serve_soak,
+};
 
 int serve_command(void)
 {
@@ -55,21 +148,17 @@ int serve_command(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     shorten_blas_spinning(mailbox->longest_idle_s);
 
-    struct examples examples = {0};
-    struct modules modules = {.rig = {.clock = host_clock(),
-                                      .host_cache_bytes = mailbox->host_cache_bytes,
-                                      .pulse = &mailbox->pulse}};
+    struct desk desk = {.mailbox = mailbox,
+                        .modules.rig = {.clock = host_clock(),
+                                        .host_cache_bytes = mailbox->host_cache_bytes,
+                                        .pulse = &mailbox->pulse}};
     for (char bell = 0; read(WORKER_SOCKET_FD, &bell, 1) == 1;) {
-        if (mailbox->errand == ERRAND_SURVEY)
-            modules_survey(&modules, &mailbox->catalog);
-        else if (mailbox->errand == ERRAND_RACE)
-            serve_race(&modules, &examples, mailbox);
-        else if (use_device(&modules, &mailbox->catalog).code == XO_OK)
-            mailbox->limits = measure_limits(&modules.rig, mailbox->usable_cpus);
+        SERVICES[mailbox->errand](&desk);
         if (write(WORKER_SOCKET_FD, &bell, 1) != 1)
             break;
     }
-    examples_release(&examples);
-    modules_close(&modules);
+    soaker_release(&desk.soaker);
+    examples_release(&desk.examples);
+    modules_close(&desk.modules);
     return EXIT_SUCCESS;
 }

@@ -19,12 +19,13 @@ static void push(struct fake_queue *queue, struct fake_work work)
 
 void fake_spend(struct fake *fake, double seconds)
 {
-    fake->now_s += seconds * fake->slowdown;
+    fake->now_s += seconds * fake->slowdown * fake_scripted_slowdown(fake);
 }
 
 static void submit(struct fake *fake, struct fake_work work)
 {
-    fake->gpu_free_at_s = fmax(fake->gpu_free_at_s, fake->now_s) + work.cost_s * fake->slowdown;
+    fake->gpu_free_at_s = fmax(fake->gpu_free_at_s, fake->now_s) +
+                          work.cost_s * fake->slowdown * fake_scripted_slowdown(fake);
     push(&fake->pending, work);
 }
 
@@ -181,4 +182,5 @@ const xo_device fake_device = {
     .release_graph = release_graph,
     .now_s = now_s,
     .sleep = sleep_for,
+    .read_sensors = fake_read_sensors,
 };

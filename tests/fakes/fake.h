@@ -27,6 +27,21 @@ struct fake_model {
     double glitch; /* at this many rows the CPU is far too slow, except in a fresh process */
 };
 
+/* Each comment starts with the name in CROSSOVER_FAKE. */
+struct fake_script {
+    double pace;             /* pace: multiplies every cost, so that minutes take few calls */
+    double from_s, until_s;  /* from, until: when there is trouble; until=0 is for good */
+    double ramp_s;           /* ramp: how long it takes to build up */
+    double factor;           /* slower: what it then multiplies every cost by */
+    unsigned throttling;     /* throttle: the reasons that it shows, with a clock to match */
+    double others;           /* others: the processes that it brings, each with its memory */
+    double leak_bytes;       /* leak: the GPU memory that it comes to take */
+    double subnormal_factor; /* subnormal: the same for a subnormal x. Every call then computes */
+    bool is_always_capped;   /* capped */
+    bool hides_processes;    /* hidden */
+    bool is_blind;           /* blind: there are no sensors */
+};
+
 struct fake_work {
     void (*run)(const struct fake_work *work);
     double cost_s;
@@ -51,6 +66,8 @@ struct fake_block {
 
 struct fake {
     struct fake_model model;
+    struct fake_script script;
+    bool has_subnormals; /* in the latest call's input */
     double now_s, gpu_free_at_s;
     double slowdown; /* of everything, during the current turn */
     double race_start_s;
@@ -69,6 +86,10 @@ xo_status fake_enqueue(struct fake *fake, struct fake_work work);
 void fake_spend(struct fake *fake, double seconds);
 /* XO_IN_HOST for memory that the device did not hand out. */
 xo_place fake_place_of(const struct fake *fake, const void *pointer);
+
+/* script.c */
+double fake_scripted_slowdown(const struct fake *fake);
+xo_status fake_read_sensors(void *shared, xo_sensors *sensors);
 
 /* gemv.c: what the honest and the faulty backends share. f32 and untransposed only. */
 struct fake_gemv {

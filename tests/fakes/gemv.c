@@ -61,7 +61,9 @@ void fake_multiply(const struct fake_gemv *plan, const xo_call *call)
 {
     const float *a = call->operand[XO_GEMV_A], *x = call->operand[XO_GEMV_X];
     float *y = call->operand[XO_GEMV_Y];
-    if (!isnan(y[0]))
+    if (plan->fake->script.subnormal_factor > 0)
+        plan->fake->has_subnormals = fpclassify(x[0]) == FP_SUBNORMAL;
+    else if (!isnan(y[0]))
         return;
     for (int64_t row = 0; row < plan->batch * plan->rows; row++) {
         double sum = 0;

@@ -16,6 +16,20 @@ static xo_status open_fake(void **shared)
         return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
     fake->model = (struct fake_model){setting("noise="), setting("bias="), setting("drift="),
                                       setting("spill="), setting("glitch=")};
+    fake->script = (struct fake_script){
+        .pace = setting("pace="),
+        .from_s = setting("from="),
+        .until_s = setting("until="),
+        .ramp_s = setting("ramp="),
+        .factor = setting("slower="),
+        .throttling = (unsigned)setting("throttle="),
+        .others = setting("others="),
+        .leak_bytes = setting("leak="),
+        .subnormal_factor = setting("subnormal="),
+        .is_always_capped = setting("capped=") != 0,
+        .hides_processes = setting("hidden=") != 0,
+        .is_blind = setting("blind=") != 0,
+    };
     fake->slowdown = 1;
     fake->now_s = FAKE_CONTEXT_S;
     *shared = fake;

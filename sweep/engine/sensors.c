@@ -1,0 +1,99 @@
+#include "engine/sensors.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+/* The driver refreshes its readings no more often. */
+static const double WATCH_EVERY_S = 0.2;
+
+static const struct {
+    unsigned bit;
+    enum sensor sensor;
+    const char *words;
+} THROTTLES[] = {
+    {XO_THROTTLED_BY_HEAT, SENSOR_GPU_TOO_HOT, "heat"},
+    {XO_THROTTLED_BY_HARDWARE, SENSOR_GPU_BRAKED, "a hardware brake"},
+    {XO_THROTTLED_BY_POWER, SENSOR_GPU_POWER_CAPPED, "its power cap"},
+};
+
+xo_status rig_read_sensors(const struct rig *rig, xo_sensors *sensors)
+{
+    const xo_sensors unknown = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, false, 0};
+    *sensors = unknown;
+    if (rig->device == NULL || rig->device->read_sensors == NULL)
+        return xo_fail(XO_UNSUPPORTED, rig->device ? "this device has none" : "there is no GPU");
+    const xo_status status = rig->device->read_sensors(rig->device_state, sensors);
+    if (status.code != XO_OK)
+        *sensors = unknown;
+    return status;
+}
+
+void sense_gpu(const struct rig *rig, double sensor[SENSOR_COUNT])
+{
+    xo_sensors gpu;
+    rig_read_sensors(rig, &gpu);
+    sensor[SENSOR_GPU_CLOCK_HZ] = gpu.clock_hz;
+    sensor[SENSOR_GPU_MEMORY_CLOCK_HZ] = gpu.memory_clock_hz;
+    sensor[SENSOR_GPU_TEMPERATURE_C] = gpu.temperature_c;
+    sensor[SENSOR_GPU_POWER_W] = gpu.power_w;
+    sensor[SENSOR_GPU_POWER_LIMIT_W] = gpu.power_limit_w;
+    sensor[SENSOR_GPU_MEMORY_BYTES] = gpu.memory_used_bytes;
+    sensor[SENSOR_GPU_OTHER_PROCESSES] = gpu.other_processes;
+    for (size_t i = 0; i < COUNT_OF(THROTTLES) && gpu.knows_throttling; i++)
+        sensor[THROTTLES[i].sensor] = (gpu.throttling & THROTTLES[i].bit) != 0;
+}
+
+void sense_host(const struct rig *rig, struct cpu_counters *counters, double sensor[SENSOR_COUNT])
+{
+    if (rig->device != NULL && rig->device->now_s != NULL)
+        return;
+    sensor[SENSOR_CPU_CLOCK_HZ] = cpu_clock_hz("/");
+    const struct cpu_counters now = cpu_counters_now("/");
+    const struct cpu_load load = cpu_load_between(counters, &now);
+    *counters = now;
+    sensor[SENSOR_CPU_POWER_CAPPED] = load.power_capped;
+    sensor[SENSOR_CPU_TOO_HOT] = load.too_hot;
+    sensor[SENSOR_CPU_OVER_QUOTA] = load.over_quota;
+    sensor[SENSOR_CPU_WAITING] = load.waiting;
+    sensor[SENSOR_CPU_STOLEN] = load.stolen;
+    sensor[SENSOR_CPU_OTHERS] = load.others;
+    sensor[SENSOR_HOST_MEMORY_BYTES] = resident_bytes("/");
+}
+
+void watch_after_turn(struct throttle_watch *watch, const struct rig *rig, double turn_s,
+                      bool is_warm)
+{
+    watch->unwatched_s += turn_s;
+    if (watch->unwatched_s < WATCH_EVERY_S && (watch->has_looked || !is_warm))
+        return;
+    watch->has_looked = true;
+    watch->unwatched_s = 0;
+    xo_sensors gpu;
+    rig_read_sensors(rig, &gpu);
+    if (gpu.knows_throttling && gpu.throttling != 0) {
+        watch->throttling |= gpu.throttling;
+        watch->clock_hz = gpu.clock_hz;
+    }
+}
+
+/* A power cap is no caveat: it follows from the work, so the user's program would meet it too. */
+void note_throttling(const struct throttle_watch *watch, struct measurement *row)
+{
+    struct phrase reasons = {""};
+    for (size_t i = 0; i < COUNT_OF(THROTTLES); i++)
+        if (watch->throttling & THROTTLES[i].bit)
+            phrase_join(&reasons, " and ", THROTTLES[i].words);
+    if (reasons.text[0] == '\0')
+        return;
+    if (!isnan(watch->clock_hz))
+        phrase_add(&reasons, ", to %.0f MHz", watch->clock_hz / 1e6);
+    const bool is_caveat = watch->throttling != XO_THROTTLED_BY_POWER;
+    const struct phrase note =
+        phrase_of("%sthe GPU was throttled by %s", is_caveat ? XO_CAVEAT : "", reasons.text);
+    const struct phrase earlier = phrase_of("%s", row->note);
+    /* Only the start of a note can make it a caveat. */
+    row->note[0] = '\0';
+    measurement_add_note(row, is_caveat ? note.text : earlier.text);
+    measurement_add_note(row, is_caveat ? earlier.text : note.text);
+}
