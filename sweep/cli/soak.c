@@ -217,6 +217,7 @@ const struct command soak_command = {
             {"gain", "FACTOR", "what --feedback multiplies by; decay reaches subnormals half-way"},
             {"restart-every", "TIME", "or so many calls: a new process and context, the same data"},
             OUT_FLAG,
+            PLUGIN_FLAG,
             {"label", "TEXT", "a name for this machine or run"},
             {"require-gpu", NULL, "exit with 3 if there is no GPU"},
             {NULL, NULL, NULL},

@@ -149,6 +149,7 @@ int serve_command(void)
     shorten_blas_spinning(mailbox->longest_idle_s);
 
     struct desk desk = {.mailbox = mailbox,
+                        .modules.catalog = &mailbox->catalog,
                         .modules.rig = {.clock = host_clock(),
                                         .host_cache_bytes = mailbox->host_cache_bytes,
                                         .pulse = &mailbox->pulse}};
