@@ -2,7 +2,7 @@
 # Data: a block per curve, of the time since the start and the value.
 # Needs: backend, restarts, time_height, sensor_height, curves with legend[], and panels with
 # panel_title[], panel_top[], panel_step[] and panel_first[]. slow_from and slow_to are optional.
-gap = 16
+gap = 16; key_font = sized(small_size + 1)
 curve_colours = "#0072B2 #D55E00 #009E73 #AA4499 #997700"
 panel_last(p) = p < panels ? panel_first[p + 1] - 1 : curves
 floor_of(p) = bottom + (panels - p) * sensor_height
@@ -26,7 +26,7 @@ do for [p=1:panels] {
     set ytics panel_step[p]
     set format x (p == panels ? "%g" : "")
     set key at screen across(left + plot_width + 8), graph 1 left top spacing 1 samplen 2 \
-        font sized(small_size + 1) maxcolumns 1
+        font key_font maxcolumns 1
     set label 1101 panel_title[p] at screen across(20), graph 0.5 center rotate by 90 \
         textcolor rgb ink
     # Curves often coincide, so each is thinner than the one beneath it.

@@ -175,9 +175,13 @@ static const struct clue CLUES[] = {
 static struct finding follow(const struct inquiry *inquiry, const struct clue *clue)
 {
     const unsigned side = 1U << inquiry->soak->subject.side;
-    struct finding finding = {PROOF_NOT_SOUGHT, clue->sensor,
-                              span_mean(inquiry->soak, inquiry->trend->before, clue->sensor),
-                              span_mean(inquiry->soak, inquiry->trend->after, clue->sensor)};
+    struct finding finding = {PROOF_NOT_SOUGHT, clue->sensor, before(inquiry, clue->sensor, 0.5),
+                              after(inquiry, clue->sensor, 0.5)};
+    /* What shows in less than half of the windows has no median. */
+    if (finding.after == 0 || clue->weigh == weigh_throttle) {
+        finding.before = span_mean(inquiry->soak, inquiry->trend->before, clue->sensor);
+        finding.after = span_mean(inquiry->soak, inquiry->trend->after, clue->sensor);
+    }
     if (isnan(finding.before) || isnan(finding.after))
         finding.proof = clue->needed_on & side ? PROOF_MISSING : PROOF_NOT_SOUGHT;
     else if (clue->sides & side)

@@ -1,5 +1,6 @@
 #include "cli/measuring.h"
 
+#include "base/memory.h"
 #include "base/units.h"
 #include "report/wording.h"
 #include "session/soak.h"
@@ -50,12 +51,12 @@ static xo_status read_gain(const char *text, struct soaking *soaking)
     return xo_ok();
 }
 
-/* Feedback fixes a part of the scenario. The flags may repeat it, but not differ. */
+/* Feedback fixes a part of the scenario. A flag that differs is for check_feedback. */
 static xo_status impose_feedback(const struct invocation *invocation, struct config *config)
 {
     static const char *const IMPOSED[][2] = {
         {"data", "resident"}, {"calls", "queued"}, {"launch", "stream"}};
-    for (size_t i = 0; i < sizeof IMPOSED / sizeof *IMPOSED; i++)
+    for (size_t i = 0; i < COUNT_OF(IMPOSED); i++)
         if (flag_value(invocation, IMPOSED[i][0]) == NULL)
             XO_TRY(section_set(&config->global, IMPOSED[i][0], IMPOSED[i][1], "--feedback"));
     return xo_ok();

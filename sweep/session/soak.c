@@ -37,13 +37,12 @@ static xo_status find_fastest(const struct race *race, struct measurement *faste
 }
 
 /* Leaves the fastest candidate alone in `order`. */
-static xo_status choose_setting(struct soaking *soaking, struct order *order, double *time_s)
+static xo_status choose_setting(struct soaking *soaking, int queue_depth, struct order *order,
+                                double *time_s)
 {
     struct session *session = soaking->session;
     struct task task = {.key = soaking->subject.key, .policy = &soaking->policy, .attempt = 1};
-    /* How many calls fit in a queue is only known afterwards. */
-    if (soaking->subject.feeds_back)
-        task.key.scenario.queue_depth = 0;
+    task.key.scenario.queue_depth = queue_depth;
     order_for(&task, session_catalog(session), session->host.usable_cpus, order);
     struct race race = {0};
     struct measurement fastest = measurement_of("", XO_CPU, "");
@@ -67,17 +66,19 @@ xo_status soaking_start(struct soaking *soaking)
     struct mailbox *mailbox = soaking->session->worker.mailbox;
     struct order order;
     double time_s = 0;
-    XO_TRY(choose_setting(soaking, &order, &time_s));
+    const int depth = subject->key.scenario.queue_depth;
+    XO_TRY(choose_setting(soaking, subject->feeds_back ? 0 : depth, &order, &time_s));
+    const double window_s = window_length_s(soaking, time_s);
+    /* Feedback queues its calls unasked, so it must not let a queue outlast a window. */
+    const int fitting = (int)fmin(depth, fmax(1, window_s / 4 / time_s));
+    if (subject->feeds_back && fitting > 1)
+        XO_TRY(choose_setting(soaking, fitting, &order, &time_s));
     TEXT_SET(subject->backend, order.candidates[0].backend);
     TEXT_SET(subject->setting, order.candidates[0].setting);
     subject->side = order.candidates[0].side;
     if (soaking->decays)
         subject->gain = decaying_gain(subject->key.problem.type, subject->duration_s / 2 / time_s);
 
-    const double window_s = window_length_s(soaking, time_s);
-    if (subject->feeds_back)
-        order.key.scenario.queue_depth =
-            (int)fmax(1, fmin(subject->key.scenario.queue_depth, window_s / 4 / time_s));
     mailbox->order = order;
     mailbox->soak = (struct soak_mail){.order = {subject->feeds_back, subject->gain, window_s, 0}};
     soaking->window.context = 1;

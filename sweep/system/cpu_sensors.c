@@ -1,6 +1,7 @@
 #include "system/cpu_sensors.h"
 
 #include "base/files.h"
+#include "base/memory.h"
 #include "system/probe.h"
 
 #include <dirent.h>
@@ -86,7 +87,7 @@ static void count_events(const char *root, const cpu_set_t *allowed, struct cpu_
 static void count_periods(const char *root, struct cpu_counters *counters)
 {
     const struct phrase groups[] = {probe_text(root, "proc/self/cgroup", "0::"), {""}, {"cpu"}};
-    for (size_t i = 0; i < sizeof groups / sizeof *groups && !(counters->quota_periods > 0); i++) {
+    for (size_t i = 0; i < COUNT_OF(groups) && !(counters->quota_periods > 0); i++) {
         const struct path group =
             path_join(root, phrase_of("sys/fs/cgroup/%s", groups[i].text).text);
         add_to(&counters->quota_periods, probe_number(group.text, "cpu.stat", "nr_periods"));
