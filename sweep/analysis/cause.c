@@ -104,12 +104,14 @@ static enum proof weigh_presence(const struct inquiry *inquiry, const struct clu
                     after(inquiry, clue->sensor, 0.75) >= clue->least);
 }
 
-/* A share of the time that was taken from us, set against the share that the slowdown cost. */
+/* A share of the time that is taken from us stretches a call by what remains. */
 static enum proof weigh_loss(const struct inquiry *inquiry, const struct clue *clue)
 {
-    const double needed = fmax(clue->least, LEAST_SHARE * (1 - 1 / slowdown_of(inquiry)));
-    return proof_of(rise_of(inquiry, clue->sensor) >= needed,
-                    after(inquiry, clue->sensor, 0.5) >= 2 * clue->least);
+    const double lost = after(inquiry, clue->sensor, 0.5);
+    const double stretch = (1 - before(inquiry, clue->sensor, 0.5)) / fmax(1 - lost, 1e-6);
+    return proof_of(rise_of(inquiry, clue->sensor) > 0 &&
+                        stretch > pow(slowdown_of(inquiry), LEAST_SHARE),
+                    lost >= clue->least);
 }
 
 /* Busy neighbours compete for caches and memory, which can double a time but does little more. */
@@ -159,10 +161,11 @@ static const struct clue CLUES[] = {
     {CAUSE_QUOTA, SENSOR_CPU_OVER_QUOTA, ON_BOTH, 0, weigh_loss, 0.1},
     {CAUSE_OTHER_PROCESS, SENSOR_GPU_OTHER_PROCESSES, ON_GPU, ON_GPU, weigh_presence, 0.5},
     {CAUSE_OTHER_PROCESS, SENSOR_GPU_MEMORY_BYTES, ON_GPU, 0, weigh_arrival, 64 * MIB},
-    {CAUSE_OTHER_PROCESS, SENSOR_CPU_WAITING, ON_BOTH, ON_CPU, weigh_loss, 0.05},
-    {CAUSE_OTHER_PROCESS, SENSOR_CPU_STOLEN, ON_BOTH, 0, weigh_loss, 0.05},
+    {CAUSE_OTHER_PROCESS, SENSOR_CPU_WAITING, ON_BOTH, ON_CPU, weigh_loss, 0.1},
+    {CAUSE_OTHER_PROCESS, SENSOR_CPU_STOLEN, ON_BOTH, 0, weigh_loss, 0.1},
     {CAUSE_OTHER_PROCESS, SENSOR_CPU_OTHERS, ON_CPU, 0, weigh_neighbours, 0.5},
     {CAUSE_VALUES, SENSOR_SUBNORMALS, ON_BOTH, 0, weigh_presence, 0.01},
+    {CAUSE_VALUES, SENSOR_TINY, ON_BOTH, 0, weigh_presence, 0.01},
     {CAUSE_VALUES, SENSOR_NANS, ON_BOTH, 0, weigh_presence, 0.01},
     {CAUSE_VALUES, SENSOR_INFINITIES, ON_BOTH, 0, weigh_presence, 0.01},
     {CAUSE_MEMORY, SENSOR_GPU_MEMORY_BYTES, ON_GPU, ON_GPU, weigh_growth, 16 * MIB},

@@ -14,6 +14,10 @@ enum { NONE = -1, PIECES = 16, PIECE_BYTES = 8192 };
 /* Any nearer to 1, and a float could not hold the difference. */
 static const double GENTLEST_GAIN = 0.999999;
 
+/* Sums of values this near to subnormals pass through them. A CPU that slows on that also slows the
+ * decay, so that the values themselves may never get there. */
+static const double TINY_FACTOR = 0x1p24;
+
 static const struct loop {
     const char *op;
     int input, output;
@@ -157,12 +161,15 @@ xo_status feedback_put(const struct feedback *feedback, const void *values)
     return put(feedback->entrant, next_input(feedback), values);
 }
 
-static void count_class(int class, double sensor[SENSOR_COUNT])
+/* A float that is widened is no longer subnormal, so the limit comes with it. */
+static void count_value(double value, double least_normal, double sensor[SENSOR_COUNT])
 {
-    sensor[SENSOR_ZEROS] += class == FP_ZERO;
-    sensor[SENSOR_SUBNORMALS] += class == FP_SUBNORMAL;
-    sensor[SENSOR_INFINITIES] += class == FP_INFINITE;
-    sensor[SENSOR_NANS] += class == FP_NAN;
+    const double size = fabs(value);
+    sensor[SENSOR_ZEROS] += size == 0;
+    sensor[SENSOR_SUBNORMALS] += size > 0 && size < least_normal;
+    sensor[SENSOR_TINY] += size > 0 && size < TINY_FACTOR * least_normal;
+    sensor[SENSOR_INFINITIES] += size == INFINITY;
+    sensor[SENSOR_NANS] += isnan(size) != 0;
 }
 
 xo_status sense_values(const struct feedback *feedback, double sensor[SENSOR_COUNT])
@@ -174,16 +181,16 @@ xo_status sense_values(const struct feedback *feedback, double sensor[SENSOR_COU
     const bool is_double = xo_is_double(feedback->entrant->buffers->examples->problem.type);
     const uint64_t bytes = feedback_bytes(feedback), stride = bytes / PIECE_BYTES / PIECES + 1;
     double count = 0;
-    for (int i = SENSOR_ZEROS; i <= SENSOR_NANS; i++)
+    for (int i = SENSOR_ZEROS; i < SENSOR_COUNT; i++)
         sensor[i] = 0;
     for (uint64_t at = 0; at < bytes; at += stride * PIECE_BYTES) {
         const uint64_t length = bytes - at < PIECE_BYTES ? bytes - at : PIECE_BYTES;
         XO_TRY(fetch(feedback, at, length, &piece));
         for (size_t i = 0; i < length / (is_double ? sizeof(double) : sizeof(float)); i++, count++)
-            count_class(is_double ? fpclassify(piece.doubles[i]) : fpclassify(piece.singles[i]),
-                        sensor);
+            count_value(is_double ? piece.doubles[i] : piece.singles[i],
+                        is_double ? DBL_MIN : FLT_MIN, sensor);
     }
-    for (int i = SENSOR_ZEROS; i <= SENSOR_NANS; i++)
+    for (int i = SENSOR_ZEROS; i < SENSOR_COUNT; i++)
         sensor[i] /= count;
     return xo_ok();
 }

@@ -29,6 +29,7 @@ enum sensor {
     SENSOR_SUBNORMALS,
     SENSOR_INFINITIES,
     SENSOR_NANS,
+    SENSOR_TINY, /* subnormal, or so near it that products and partial sums are */
     SENSOR_COUNT
 };
 

@@ -35,7 +35,7 @@ static const struct panel {
     {"% of values",
      100,
      100,
-     {SENSOR_SUBNORMALS, SENSOR_ZEROS, SENSOR_INFINITIES, SENSOR_NANS, SENSOR_COUNT}},
+     {SENSOR_SUBNORMALS, SENSOR_ZEROS, SENSOR_INFINITIES, SENSOR_NANS, SENSOR_TINY, SENSOR_COUNT}},
 };
 
 struct scale {
@@ -140,7 +140,7 @@ bool chart_soak(struct chart *chart)
     chart_set_text(chart, "y_title", "");
     chart_set_text(chart, "backend", soak->subject.backend);
     fprintf(chart->script, "x_is_linear = 1; x_low = 0; x_high = %.6g; x_tics = '%.6g'\n",
-            x.factor * end_s, round_step(x.factor * end_s, 12));
+            1.005 * x.factor * end_s, round_step(x.factor * end_s, 12));
     fprintf(chart->script, "array legend[%d]; panels = 0; curves = 0\n", SENSOR_COUNT + 1);
     for (const char *const *name = (const char *const[]){"title", "top", "step", "first", NULL};
          *name != NULL; name++)

@@ -32,6 +32,7 @@ static const struct {
     [SENSOR_SUBNORMALS] = {"subnormals", 100, "%"},
     [SENSOR_INFINITIES] = {"infinities", 100, "%"},
     [SENSOR_NANS] = {"NaNs", 100, "%"},
+    [SENSOR_TINY] = {"subnormal or nearly", 100, "%"},
 };
 
 static const char *const CAUSES[CAUSE_COUNT] = {
@@ -71,7 +72,13 @@ struct phrase soak_subject_words(const struct soak_subject *subject)
     const struct measurement row =
         measurement_of(subject->backend, subject->side, subject->setting);
     struct phrase words = problem_words(&subject->key);
-    phrase_join(&words, ", ", scenario_words(&subject->key).text);
+    struct race_key key = subject->key;
+    /* Feedback shortens a queue that would outlast a window. */
+    const int most_queued = subject->feeds_back ? key.scenario.queue_depth : 0;
+    key.scenario.queue_depth -= most_queued;
+    phrase_join(&words, ", ", scenario_words(&key).text);
+    if (most_queued > 0)
+        phrase_add(&words, ", up to %d calls queued", most_queued);
     phrase_join(&words, ", ", subject->feeds_back ? "fed back" : "");
     if (!isnan(subject->gain))
         phrase_add(&words, " with a gain of %g", subject->gain);

@@ -59,6 +59,7 @@ static const struct column COLUMNS[] = {
     {"subnormals", SENSOR(SUBNORMALS)},
     {"infinities", SENSOR(INFINITIES)},
     {"nans", SENSOR(NANS)},
+    {"tiny", SENSOR(TINY)},
 };
 
 static xo_status check_line(const void *subject)

@@ -106,7 +106,7 @@ test_the_report_needs_the_folder_alone() {
     ! command -v gnuplot >/dev/null || [[ -s s/charts/time-and-sensors.png ]] || fail 'no chart'
     sed -i '5s/,[^,]*$/,many/' s/soak.csv
     exits 2 real report s
-    has err 's/soak.csv:5: nans: expected a number'
+    has err 's/soak.csv:5: tiny: expected a number'
     sed -i '2,$d' s/soak.csv
     exits 0 real report s
     has out 'Too short to tell'

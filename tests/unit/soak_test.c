@@ -237,6 +237,7 @@ static void the_cpus_sensors_give_each_of_its_causes(void **state)
         {SENSOR_CPU_POWER_CAPPED, 0, 1, CAUSE_POWER_CAP},
         {SENSOR_CPU_OVER_QUOTA, 0, 1, CAUSE_QUOTA},
         {SENSOR_CPU_WAITING, 0, 0.5, CAUSE_OTHER_PROCESS},
+        {SENSOR_CPU_WAITING, 0.7, 0.85, CAUSE_OTHER_PROCESS},
         {SENSOR_CPU_STOLEN, 0, 0.5, CAUSE_OTHER_PROCESS},
         {SENSOR_CPU_OTHERS, 0, 4, CAUSE_OTHER_PROCESS},
         {SENSOR_HOST_MEMORY_BYTES, 1e8, 1e9, CAUSE_MEMORY},
@@ -258,6 +259,19 @@ static void a_little_waiting_does_not_explain_a_large_slowdown(void **state)
     make_step(&made, XO_CPU, 10);
     change(&made, SENSOR_CPU_WAITING, 0, 0.2);
     assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_SEEN);
+}
+
+static void values_near_subnormals_are_evidence_too(void **state)
+{
+    (void)state;
+    struct made_up made;
+    make_step(&made, XO_CPU, 20);
+    made.soak.subject.feeds_back = true;
+    change(&made, SENSOR_SUBNORMALS, 0, 0);
+    change(&made, SENSOR_TINY, 0, 0);
+    assert_int_equal(proof_of(&made, CAUSE_VALUES), PROOF_RULED_OUT);
+    set(&made, SENSOR_TINY, HALF - 15, 1);
+    assert_int_equal(proof_of(&made, CAUSE_VALUES), PROOF_FOUND);
 }
 
 static void put(const char *root, const char *folder, const char *name, const char *text)
@@ -323,6 +337,7 @@ int main(void)
         cmocka_unit_test(another_process_is_not_growing_memory),
         cmocka_unit_test(the_cpus_sensors_give_each_of_its_causes),
         cmocka_unit_test(a_little_waiting_does_not_explain_a_large_slowdown),
+        cmocka_unit_test(values_near_subnormals_are_evidence_too),
         cmocka_unit_test(the_cpus_load_comes_from_proc_and_sys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
