@@ -19,7 +19,7 @@ static void push(struct fake_queue *queue, struct fake_work work)
 
 void fake_spend(struct fake *fake, double seconds)
 {
-    fake->now_s += seconds * fake->slowdown;
+    fake->now_s += seconds * fake->slowdown * fake_scripted_slowdown(fake);
 }
 
 static void submit(struct fake *fake, struct fake_work work)
@@ -28,7 +28,8 @@ static void submit(struct fake *fake, struct fake_work work)
     if (fake->pending.count >= FAKE_QUEUE_LENGTH)
         fake->now_s = fmax(fake->now_s, *oldest_end_s);
     *oldest_end_s = fake->gpu_free_at_s =
-        fmax(fake->gpu_free_at_s, fake->now_s) + work.cost_s * fake->slowdown;
+        fmax(fake->gpu_free_at_s, fake->now_s) +
+        work.cost_s * fake->slowdown * fake_scripted_slowdown(fake);
     push(&fake->pending, work);
 }
 
@@ -201,4 +202,5 @@ const xo_device fake_device = {
     .release_graph = release_graph,
     .now_s = now_s,
     .sleep = sleep_for,
+    .read_sensors = fake_read_sensors,
 };
