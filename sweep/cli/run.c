@@ -1,11 +1,13 @@
 #include "cli/measuring.h"
 
+#include "cli/shipped.h"
 #include "report/summary.h"
 #include "report/wording.h"
 #include "session/candidates.h"
 #include "store/manifest.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static void print_planned_curve(const struct terminal *out, const struct session *session,
                                 const struct curve *curve, const struct policy *policy)
@@ -36,24 +38,67 @@ static void print_planned_curve(const struct terminal *out, const struct session
                     phrase_of("backends: %s", list.text[0] ? list.text : "none here").text);
 }
 
+static struct phrase plan_words(const struct plan *plan, size_t done)
+{
+    static const char *const PURPOSES[] = {
+        [STAGE_SWEEP] = ", before any refining or confirming",
+        [STAGE_REFINE] = " to refine crossovers, and more may follow",
+        [STAGE_CONFIRM] = " to confirm verdicts, and more may follow"};
+    if (plan->count == 0)
+        return phrase_of("The run is complete: no race remains.");
+    struct phrase words = phrase_of("%zu race%s", plan->count, plan->count == 1 ? "" : "s");
+    if (done > 0)
+        words = phrase_of("Races done: %zu. Next: %s", done, words.text);
+    phrase_add(&words, "%s.", PURPOSES[plan->stage]);
+    return words;
+}
+
 static void print_plan(const struct terminal *out, const struct session *session,
                        const struct config *config)
 {
+    const struct plan plan = plan_next(
+        config, &session->record, session_is_recorded(session) ? &session->recording.record : NULL);
     struct record planned = {0};
-    for (size_t i = 0; i < config->sweep_count; i++)
-        for (size_t j = 0; j < config->sweeps[i].race_count; j++)
-            record_add(&planned, &(struct race){.key = config->sweeps[i].races[j]});
+    for (size_t i = 0; i < plan.count; i++)
+        record_add(&planned, &(struct race){.key = plan.tasks[i].key});
     struct curves curves = curves_of(&planned);
     const struct machine machine = manifest_machine(session->manifest);
     print_machine(out, &machine);
-    fputc('\n', out->out);
+    fputs(curves.count > 0 ? "\n" : "", out->out);
     for (size_t i = 0; i < curves.count; i++)
         print_planned_curve(out, session, &curves.items[i],
                             &config_sweep(config, curve_key(&curves.items[i])->sweep)->policy);
-    fprintf(out->out, "\n%zu race%s, before any refining or confirming. Nothing was measured.\n",
-            planned.race_count, planned.race_count == 1 ? "" : "s");
+    fprintf(out->out, "\n%s Nothing was measured.\n",
+            plan_words(&plan, session->record.race_count).text);
     curves_release(&curves);
     record_release(&planned);
+    free(plan.tasks);
+}
+
+static xo_status check_same_config(const char *folder, const struct config *config)
+{
+    struct config stored = run_folder_config(folder);
+    char *then = config_text(&stored), *now = config_text(config);
+    const bool is_same = strcmp(then, now) == 0;
+    free(then);
+    free(now);
+    config_release(&stored);
+    return is_same ? xo_ok() : xo_fail(XO_BAD_INPUT, "its config.ini is not this config");
+}
+
+/* Neither locks nor mends the folder, which a run may be writing. */
+static xo_status read_progress(const char *folder, const struct config *config,
+                               struct session *session)
+{
+    if (run_folder_kind(folder, &(enum run_kind){RUN_SWEEP}).code != XO_OK)
+        return xo_ok();
+    json_t *manifest = NULL;
+    xo_status status = run_folder_read(folder, &manifest, &session->record);
+    if (status.code == XO_OK)
+        status = first_failure(check_same_config(folder, config),
+                               manifests_agree(manifest, session->manifest));
+    json_decref(manifest);
+    return status_at(phrase_of("cannot resume %.200s", folder).text, status);
 }
 
 static xo_status measure(const struct invocation *invocation, const struct config *config,
@@ -61,6 +106,8 @@ static xo_status measure(const struct invocation *invocation, const struct confi
 {
     XO_TRY(open_session(invocation, config, session));
     if (flag_value(invocation, "dry-run") != NULL) {
+        if (flag_value(invocation, "resume") != NULL)
+            XO_TRY(read_progress(flag_value(invocation, "out"), config, session));
         print_plan(&invocation->out, session, config);
         return xo_ok();
     }
@@ -81,11 +128,23 @@ static xo_status read_config(const struct invocation *invocation, struct config 
 {
     if (flag_value(invocation, "resume") != NULL && flag_value(invocation, "out") == NULL)
         return xo_fail(XO_BAD_INPUT, "--resume needs --out, to name the run");
-    XO_TRY(config_read(config, invocation->words[0]));
+    struct path path;
+    XO_TRY(find_config(invocation->words[0], &path));
+    XO_TRY(config_read(config, path.text));
     for (size_t i = 0; i < invocation->flag_count; i++)
         if (strcmp(invocation->flags[i].name.text, "set") == 0)
             XO_TRY(config_override(config, invocation->flags[i].value));
     return config_expand(config);
+}
+
+/* Only for a config that was recorded: another's sizes may well have no rows. */
+static void suggest_recording(const struct terminal *terminal, const char *config_name)
+{
+    if (find_recording(phrase_of("h100/%s", config_name).text, &(struct path){""}).code == XO_OK)
+        fprintf(terminal->out,
+                "\nNo GPU was measured. To set this CPU against a recorded H100:\n"
+                "  crossover run %s --gpu-from h100\n",
+                config_name);
 }
 
 static xo_status run(const struct invocation *invocation)
@@ -97,10 +156,14 @@ static xo_status run(const struct invocation *invocation)
     if (status.code == XO_OK)
         status = measure(invocation, &config, &session, &folder);
     const bool has_run = session.folder.is_open;
+    const bool lacks_gpu = has_run && !session_is_recorded(&session) &&
+                           session_catalog(&session)->device_module == NOBODY;
     status = first_failure(session_close(&session), status);
     if (has_run)
         status =
             first_failure(status, report_folder(folder.text, &invocation->out, &invocation->out));
+    if (lacks_gpu && status.code == XO_OK)
+        suggest_recording(&invocation->out, invocation->words[0]);
     config_release(&config);
     return status;
 }
@@ -110,21 +173,21 @@ const struct command run_command = {
     .words = "CONFIG",
     .fewest_words = 1,
     .most_words = 1,
-    .summary = "run a config's sweeps, and write their tables and charts under results/",
+    .summary = "run a config, yours or a shipped one, and write tables and charts under results/",
     .flags =
         (const struct flag[]){
             OUT_FLAG,
             {"set", "KEY=VALUE", "override a key in every sweep; may be repeated"},
-            {"dry-run", NULL, "show the races, and measure nothing"},
+            {"dry-run", NULL, "show the races that are to come, and measure nothing"},
             {"resume", NULL, "carry on with the run in --out, or start it if there is none"},
             MACHINE_FLAGS,
             {NULL, NULL, NULL},
         },
     .measures = true,
     .shows_config_keys = true,
-    .examples = "  crossover run configs/quick.ini\n"
-                "  crossover run configs/gemv.ini --set type=f64 --set sizes=64..1k --dry-run\n"
-                "  crossover run configs/fft.ini --out results/my-fft --resume --label node7\n"
-                "  crossover run configs/quick.ini --gpu-from results/h100\n",
+    .examples = "  crossover run quick\n"
+                "  crossover run gemv --set type=f64 --set sizes=64..1k --dry-run\n"
+                "  crossover run my-fft.ini --out results/my-fft --resume --label node7\n"
+                "  crossover run quick --gpu-from h100\n",
     .run = run,
 };

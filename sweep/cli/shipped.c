@@ -1,0 +1,97 @@
+#include "cli/shipped.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct shelf {
+    const char *what;
+    const char *folder; /* as in the source tree, and under share/crossover */
+    const char *suffix;
+    bool holds_folders;
+};
+
+static const struct shelf CONFIGS = {"config", "configs", ".ini", false};
+static const struct shelf RECORDINGS = {"recording", "results", "", true};
+
+static struct path shelf_folder(const struct shelf *shelf)
+{
+    return path_join(installed_path("share/crossover").text, shelf->folder);
+}
+
+static bool is_of_its_kind(const struct shelf *shelf, const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) == shelf->holds_folders;
+}
+
+/* A dot marks a path: "quick.ini", "./quick", "../h100". */
+static bool is_name(const char *text)
+{
+    return text[0] != '\0' && text[0] != '/' && strchr(text, '.') == NULL;
+}
+
+static bool is_shipped(const struct shelf *shelf, const char *name, struct path *path)
+{
+    *path = path_join(shelf_folder(shelf).text, phrase_of("%s%s", name, shelf->suffix).text);
+    return is_name(name) && is_of_its_kind(shelf, path->text);
+}
+
+static struct phrase without_suffix(const char *file)
+{
+    return phrase_of("%.*s", (int)strcspn(file, "."), file);
+}
+
+static struct phrase shipped_names(const struct shelf *shelf)
+{
+    struct phrase names = {""};
+    struct dirent **entries = NULL;
+    const int count = scandir(shelf_folder(shelf).text, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        phrase_join(&names, ", ", without_suffix(entries[i]->d_name).text);
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+/* "configs/quick.ini" may be the user's own, sought from the wrong folder, so the shipped one is
+ * only suggested. */
+static xo_status explain_absence(const struct shelf *shelf, const char *typed, xo_status failure)
+{
+    const struct phrase names = shipped_names(shelf), lead = phrase_of("%s/", shelf->folder);
+    if (is_name(typed) && strchr(typed, '/') == NULL && names.text[0] != '\0')
+        return unknown_word(shelf->what, typed, names.text);
+    const size_t lead_length = strlen(lead.text);
+    const struct phrase name =
+        without_suffix(strncmp(typed, lead.text, lead_length) == 0 ? typed + lead_length : typed);
+    if (!is_shipped(shelf, name.text, &(struct path){""}))
+        return failure;
+    return xo_fail(XO_BAD_INPUT, "%s; did you mean the shipped '%s'?", failure.message, name.text);
+}
+
+static xo_status find_on(const struct shelf *shelf, const char *name, struct path *path)
+{
+    const struct phrase with_suffix = phrase_of("%s%s", name, shelf->suffix);
+    *path = path_join("", is_of_its_kind(shelf, name) ? name : with_suffix.text);
+    if (is_of_its_kind(shelf, path->text) || is_shipped(shelf, name, path))
+        return xo_ok();
+    /* Its reader says what is wrong with something of the other kind. */
+    *path = path_join("", name);
+    return path_exists(name)
+               ? xo_ok()
+               : explain_absence(shelf, name, file_failure(XO_BAD_INPUT, "read", name));
+}
+
+xo_status find_config(const char *name, struct path *path)
+{
+    return find_on(&CONFIGS, name, path);
+}
+
+xo_status find_recording(const char *name, struct path *path)
+{
+    return find_on(&RECORDINGS, name, path);
+}

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+test_a_shipped_config_is_found_by_name_past_a_folder_of_that_name() {
+    mkdir quick
+    exits 0 fake run quick --dry-run
+    has out '[fft]'
+}
+
+test_the_users_own_config_comes_before_the_shipped_one() {
+    cp c.ini quick.ini
+    exits 0 fake run quick --dry-run
+    has out '[small]'
+    sed s/small/bare/ c.ini >quick
+    exits 0 fake run quick --dry-run
+    has out '[bare]'
+    exits 0 fake run <(cat c.ini) --dry-run
+    has out '[small]'
+}
+
+test_an_unknown_config_gets_a_suggestion() {
+    exits 2 fake run qiuck
+    has err "unknown config 'qiuck'; did you mean 'quick'?"
+    exits 2 fake run zzzzzz
+    has err 'choose from batched, '
+}
+
+test_a_path_is_never_taken_for_a_shipped_name() {
+    exits 2 fake run configs/quick.ini
+    has err "cannot read configs/quick.ini: No such file or directory; did you mean the shipped 'quick'?"
+    exits 2 fake run ../configs/quick
+    lacks err 'did you mean'
+}
+
+test_a_dry_resume_says_what_remains_and_writes_nothing() {
+    exits 0 fake run c.ini --out a --resume --dry-run
+    has out '4 races, before any refining or confirming. Nothing was measured.'
+    [[ ! -e a ]] || fail 'a folder was made'
+    exits 0 fake run c.ini --out a
+    exits 0 fake run c.ini --out a --resume --dry-run
+    has out 'The run is complete'
+    lacks out 'N = '
+
+    cp a/measurements.csv whole.csv
+    keep_races 4
+    exits 0 fake run c.ini --out a --resume --dry-run
+    has out 'Races done: 4. Next: 1 race to refine crossovers'
+    keep_races 2
+    cp -r a before
+    exits 0 fake run c.ini --out a --resume --dry-run
+    has out 'N = 128, 256 '
+    has out 'Races done: 2. Next: 2 races, before any'
+    diff -r before a
+}
+
+# Leaves the run as a kill would, in the middle of the next race's first row.
+keep_races() {
+    awk -F, -v most="$1" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == "size") column = i }
+        NR > 1 && $column != size { size = $column; races++ }
+        races > most { printf "%.20s", $0; exit }
+        { print }' whole.csv >a/measurements.csv
+}
+
+test_a_dry_resume_refuses_what_a_real_one_would() {
+    exits 0 fake run c.ini --out a --set refine=no
+    exits 2 fake run c.ini --out a --resume --dry-run
+    has err 'cannot resume a: its config.ini is not this config'
+    exits 2 fake run c.ini --out a --set refine=no --resume --dry-run --gpu-from "$source_root/results/h100/quick"
+    has err 'cannot resume a: '
+}
+
+run_tests
