@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(crossover VERSION 0.1.0 LANGUAGES C)
+project(crossover VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "measure whether the CPU or the GPU is faster, and from what size")
 
 option(CROSSOVER_CUDA "Build the GPU backends if there is a CUDA toolkit" ON)
 option(CROSSOVER_TESTS "Build the tests and benchmarks" ON)
@@ -34,6 +35,7 @@ endforeach()
 add_subdirectory(sweep)
 add_subdirectory(plots)
 add_subdirectory(probes)
+add_subdirectory(packaging)
 include(Package)
 
 if(CROSSOVER_TESTS)

@@ -9,6 +9,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Libraries from outside the system's folders are still found once the program is installed.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(c_flags -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
             -Wmissing-prototypes -Wvla)
@@ -46,6 +48,10 @@ if(CROSSOVER_CUDA AND CMAKE_CUDA_COMPILER)
     find_package(CUDAToolkit 12)
     set(HAVE_CUDA ${CUDAToolkit_FOUND})
 endif()
-if(NOT HAVE_CUDA)
+if(HAVE_CUDA)
+    # Whatever links the runtime looks where the toolkit is now, then where NVIDIA installs it.
+    target_link_options(CUDA::cudart INTERFACE
+        "LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR}:/usr/local/cuda/lib64")
+else()
     message(STATUS "No CUDA toolkit (12 or later): building the CPU backends only")
 endif()

@@ -14,3 +14,4 @@ target_include_directories(lowlatency PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lowlatency PUBLIC public_headers CUDA::cudart)
 set_target_properties(lowlatency PROPERTIES
     OUTPUT_NAME crossover_lowlatency ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS lowlatency ARCHIVE DESTINATION lib)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run and scripts/test share: finding dependencies, installing the missing, and building.
+# What the scripts share: finding dependencies, installing the missing, and building.
 # All that they say goes to stderr, since stdout is the program's.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -55,6 +55,10 @@ need_to_sort() {
 
 need_to_draw() {
     has_program gnuplot || missing+=(gnuplot-nox fonts-dejavu-core)
+}
+
+need_to_pack() {
+    ! has_program apt-get || need dpkg-dev has_program dpkg-shlibdeps
 }
 
 # Fails, having named the packages, where it cannot or may not install them.

@@ -18,3 +18,4 @@ target_link_libraries(core PUBLIC public_headers PkgConfig::INIH PkgConfig::JANS
 
 add_executable(crossover cli/main.c)
 target_link_libraries(crossover PRIVATE core)
+install(TARGETS crossover RUNTIME DESTINATION bin)

@@ -45,6 +45,7 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.sh)
 foreach(script IN LISTS cli_tests)
     cmake_path(GET script STEM name)
     add_test(NAME cli_${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
+    set_tests_properties(cli_${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 add_subdirectory(lowlatency)

@@ -2,9 +2,69 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
+commands() { real --help | sed -nE 's/^  crossover ([a-z]+).*/\1/p' | sort -u | grep .; }
+flags_of() { real "$1" --help | grep -oE '^  --[a-z0-9-]+' || true; }
+
+# completes LINE EXPECTED: what Tab offers at the end of the line, sorted.
+completes() {
+    local offered
+    offered=$(offers "$1" | xargs)
+    [[ $offered == "$2" ]] || fail "'$1' completes to '$offered', not '$2'"
+}
+
+offers() (
+    set +e
+    # shellcheck source=packaging/completion.bash
+    . "$build/share/bash-completion/completions/crossover"
+    PATH=$build/bin:$PATH COMP_LINE="crossover $1" COMP_POINT=$((${#1} + 10)) \
+        _crossover crossover "${1##*[ =]}"
+    printf '%s\n' "${COMPREPLY[@]}" | LC_ALL=C sort
+)
+
+test_the_man_page_and_the_completion_have_every_command_and_flag() {
+    local command flag
+    groff -man -Kutf8 -Tutf8 -ww -P-cbou "$build/share/man/man1/crossover.1" >manual 2>err
+    [[ ! -s err ]] || fail 'groff warns'
+    has manual 'tie = 5% a difference too small to be a win'
+    has manual 'crossover run quick --gpu-from h100'
+    offers '' >names
+    for command in $(commands); do
+        grep -qx "$command" names || fail "$command is not completed"
+        grep -q "^   crossover $command\b" manual || fail "the man page lacks $command"
+        offers "$command -" >flags
+        for flag in $(flags_of "$command"); do
+            grep -qx -- "$flag" flags || fail "$command $flag is not completed"
+            grep -qE -- "^ +(--)?${flag#--}\b" manual || fail "the man page lacks $flag"
+        done
+    done
+}
+
+test_completion_knows_what_each_word_is() {
+    mkdir quarry
+    touch quirk.ini
+    completes 'ru' run
+    completes 'help ru' run
+    completes 'run qu' 'quarry quick quirk.ini'
+    completes 'run --dry-run --label x qui' 'quick quirk.ini'
+    completes 'run quick --res' --resume
+    completes 'run quick --out qu' quarry
+    completes 'run quick --out=qu' quarry
+    completes 'run quick --label qu' ''
+    completes 'run quick --gpu-from h' h100
+    completes 'run quick --set siz' 'sizes2= sizes='
+    completes 'run quick --set memory=pi' pinned
+    completes 'run quick --set=cache=' 'cold warm'
+    completes 'ask gem' 'gemm gemv'
+    completes 'ask --type f64 gem' 'gemm gemv'
+    completes 'ask gemv gem' ''
+    completes 'ask gemv --backends op' openblas
+    completes 'report qu' quarry
+    completes 'nonsense qu' ''
+}
+
 test_every_command_has_help_with_examples() {
     local command
-    for command in ask run report list; do
+    for command in $(commands); do
         exits 0 real "$command" --help
         has out "Examples: crossover $command"
     done
