@@ -45,6 +45,12 @@ test_the_tree_has_all_that_is_built_for_users_and_nothing_of_the_tests() {
     exits 1 grep -rIF -e "$build/" -e "$source_root/sweep" "$prefix"
 }
 
+test_no_library_is_sought_in_the_working_directory() {
+    find "$build/bin/crossover" "$build/lib/crossover" -type f -exec readelf --dynamic {} + >dynamic
+    has dynamic NEEDED
+    exits 1 grep -E 'PATH.*\[(.*:)?[^/$]' dynamic
+}
+
 test_pkg_config_finds_the_moved_tree() {
     install_and_move moved
     write_plugin
