@@ -94,6 +94,15 @@ END
     fi
 }
 
+test_the_shipped_plugin_builds_against_the_moved_tree_and_loads() {
+    install_and_move moved
+    exits 0 cmake -S "$prefix/share/crossover/examples/plugins" -B user -DHAVE_CUDA=OFF \
+        -DCMAKE_PREFIX_PATH="$prefix" -G "$(cached CMAKE_GENERATOR)"
+    exits 0 cmake --build user
+    exits 0 "$prefix/bin/crossover" list --plugin user/solver_step.so
+    has out solver_step
+}
+
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 
 run_tests
