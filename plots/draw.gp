@@ -5,6 +5,8 @@ data = name . ".dat"
 line_height(n) = heading_role[n] eq "title" ? 1.5 * title_size : 1.5 * text_size
 heading_end(last) = 10 + (sum [n=1:last] line_height(n))
 top = heading_end(headings) + 14 + flag_rows * flag_height
+key_height = key_rows * key_row_height
+bottom = bottom + key_height
 width = int(left + plot_width + right)
 height = int(top + plot_height + bottom)
 across(px) = 1.0 * px / width
@@ -42,11 +44,13 @@ do for [format in formats] {
             font (is_title ? bold(title_size) : sized(text_size)) \
             textcolor rgb (is_title ? ink : soft_ink)
     }
-    set label 1100 x_title at graph 0.5, screen up(16) center textcolor rgb ink
-    set label 1101 y_title at screen across(20), graph 0.5 center rotate by 90 textcolor rgb ink
+    set label 1100 x_title at graph 0.5, screen up(key_height + 16) center textcolor rgb ink
+    set label 1101 y_title at screen across(y_title_at), graph 0.5 center \
+        rotate by 90 textcolor rgb ink
     set bmargin at screen up(bottom)
     set tmargin at screen up(bottom + plot_height)
     set key at screen across(left + plot_width + 8), graph 1 left top
+    if (is_narrow) { set key at screen across(8), screen up(key_height + 4) left top }
     eval "set xtics " . x_tics
     load kind . ".gp"
     unset output

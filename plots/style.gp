@@ -10,6 +10,7 @@ font_name = "sans-serif"    # an SVG is shown with the fonts of whoever opens it
 plot_width = 600; plot_height = 360
 left = 84; right = 140; bottom = 60
 title_size = 16; text_size = 12; small_size = 10; flag_height = 17
+y_title_at = 20; key_row_height = 22
 
 ink = "#222222"; soft_ink = "#555555"; grid_ink = "#E8000000"
 
@@ -59,5 +60,7 @@ set grid xtics ytics back linetype 1 linecolor rgb grid_ink linewidth 1
 set key Left reverse samplen 3 spacing 1.2 textcolor rgb ink
 
 # What heading.gp and crossover.gp have added so far.
-array heading[24]; array heading_role[24]
+array heading[64]; array heading_role[64]
 headings = 0; flag_rows = 0
+# What a narrow chart changes.
+is_narrow = 0; key_rows = 0; flags_fly_left = 0

@@ -17,12 +17,21 @@ static bool are_of_one_way(const struct measurement *a, const struct measurement
 
 const struct measurement *way_leader(const struct race *race, const struct measurement *like)
 {
-    const struct measurement *leader = NULL;
-    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-        if (row->status == XO_OK && are_of_one_way(row, like) &&
-            (leader == NULL || row->time_s.value < leader->time_s.value))
-            leader = row;
-    return leader;
+    const struct measurement *fastest = NULL, *chosen = NULL;
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++) {
+        if (row->status != XO_OK || !are_of_one_way(row, like))
+            continue;
+        if (fastest == NULL || row->time_s.value < fastest->time_s.value)
+            fastest = row;
+        if (row->is_chosen)
+            chosen = row;
+    }
+    if (chosen == NULL || chosen == fastest)
+        return fastest;
+    /* Whether the earlier choice stands is for the verdicts' own rule to say. */
+    struct measurement rivals[] = {*chosen, *fastest};
+    const struct race duel = {.rows = rivals, .row_count = 2};
+    return leader_beside(&duel, chosen) == &rivals[0] ? chosen : fastest;
 }
 
 struct ways race_ranking(const struct race *race)

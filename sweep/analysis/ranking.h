@@ -29,7 +29,7 @@ struct ways race_ranking(const struct race *race);
  * leading way of its own backend. */
 struct pairings curve_pairings(const struct curve *curve);
 
-/* The fastest row of the same way as `like`; NULL if it has no time in this race. */
+/* The row that speaks for the way of `like`, as in a verdict; NULL if it has no time here. */
 const struct measurement *way_leader(const struct race *race, const struct measurement *like);
 /* The way's time over its baseline's; NaN unless both have one. */
 struct estimate pairing_ratio(const struct race *race, struct pairing pairing);

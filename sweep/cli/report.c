@@ -1,104 +1,95 @@
 #include "cli/measuring.h"
 
-#include "report/charts.h"
-#include "report/derived.h"
-#include "report/summary.h"
-#include "report/view.h"
+#include "report/machine_facts.h"
+#include "report/page.h"
 #include "store/manifest.h"
 
-#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static void print_where(const struct terminal *notes, const char *folder,
-                        const struct charts_outcome *charts)
+/* In the order of enum markup. */
+#define FORMAT_WORDS "text, markdown"
+
+static const struct {
+    const struct view *view;
+    const char *title;
+} KINDS[RUN_KIND_COUNT] = {
+    [RUN_SWEEP] = {&sweep_view, "CPU or GPU: which is faster?"},
+    [RUN_STARTUP] = {&startup_view, "Where does the first call's time go?"},
+    [RUN_SOAK] = {&soak_view, "Does it slow down over time?"},
+    [RUN_TIMERS] = {&timers_view, "What does each timer measure?"},
+};
+
+struct request {
+    const char *folder;
+    const char *out;                 /* for the derived files; NULL for none */
+    const struct terminal *terminal; /* for the report itself; NULL for none */
+    const struct terminal *notes;    /* for where the files are */
+};
+
+static void print_screen(const struct terminal *terminal, const struct page *page)
 {
-    fprintf(notes->out, "\nRun folder: %s\n", folder);
-    if (charts->lacks_gnuplot && charts->written > 0)
-        fprintf(notes->out,
-                "No chart is drawn, since gnuplot is not installed. Install it, then run:\n"
-                "  crossover report %s\n",
-                folder);
-    else if (charts->first.text[0] != '\0')
-        fprintf(notes->out, "Charts: %zu, as SVG and PNG. Start with %s\n", charts->written,
-                charts->first.text);
+    if (page->view->print_screen != NULL) {
+        page->view->print_screen(terminal, page->run);
+        return;
+    }
+    const struct machine machine = manifest_machine(page->manifests[0]);
+    print_machine(terminal, &machine);
+    page->view->print_tables(terminal, page->run);
+    page->view->print_verdicts(terminal, page->run);
+    print_run_warnings(terminal, page->manifests[0]);
 }
 
-static void print_if_unfinished(const struct terminal *terminal, const char *folder,
-                                const struct record *record, const struct machine *machine)
+static void print_where(const struct request *request, const struct page_outcome *outcome)
 {
-    struct config config = run_folder_config(folder);
-    const struct plan plan =
-        plan_next(&config, record, machine->is_gpu_recorded ? &(struct record){0} : NULL);
-    if (plan.count > 0)
-        print_paragraph(
-            terminal, STYLE_BOLD, 0,
-            phrase_of(
-                "This run is unfinished, so its verdicts may change: at least %zu more race%s due. "
-                "`run --resume` carries on.",
-                plan.count, plan.count == 1 ? " is" : "s are")
-                .text);
-    free(plan.tasks);
-    config_release(&config);
+    FILE *out = request->notes->out;
+    const bool is_elsewhere = strcmp(request->out, request->folder) != 0;
+    fprintf(out, "\nRun folder: %s\n", request->folder);
+    if (outcome->charts.lacks_gnuplot && outcome->charts.written > 0)
+        fprintf(out,
+                "No chart is drawn, since gnuplot is not installed. Install it, then run:\n"
+                "  crossover report %s%s%s\n",
+                request->folder, is_elsewhere ? " --out " : "", is_elsewhere ? request->out : "");
+    else if (outcome->charts.first.text[0] != '\0')
+        fprintf(out, "Charts: %zu, as SVG and PNG. Start with %s\n", outcome->charts.written,
+                outcome->charts.first.text);
+    if (outcome->page.text[0] != '\0')
+        fprintf(out, "Page: %s\n", outcome->page.text);
 }
 
 /* The files come first: a reader that hangs up on the summary must not cost them. */
-static xo_status report_record(const char *folder, const json_t *manifest,
-                               const struct record *record, const struct terminal *terminal,
-                               const struct terminal *notes)
+static xo_status present(const struct request *request, const struct page *page)
 {
-    const struct machine machine = manifest_machine(manifest);
-    struct curves curves = curves_of(record);
-    struct charts_outcome charts = {0};
-    const xo_status tables = derived_write(folder, &curves);
+    struct page_outcome outcome = {0};
     const xo_status status =
-        first_failure(tables, charts_write(folder, &curves, &machine, &charts));
-    if (terminal != NULL) {
-        print_summary(terminal, &curves, &machine);
-        print_warnings(terminal, manifest, "When this was measured: ");
-        print_if_unfinished(terminal, folder, record, &machine);
-        fflush(terminal->out);
+        request->out != NULL ? page_publish(page, request->out, &outcome) : xo_ok();
+    if (request->terminal != NULL) {
+        (request->terminal->markup == MARKUP_NONE ? print_screen : print_page)(request->terminal,
+                                                                               page);
+        fflush(request->terminal->out);
     }
-    print_where(notes, folder, &charts);
-    curves_release(&curves);
-    return status;
+    if (request->out != NULL)
+        print_where(request, &outcome);
+    if (status.code == XO_OK || access(request->out, W_OK) == 0)
+        return status;
+    return xo_fail(
+        status.code,
+        "%.380s; `report --out DIR` writes the tables, charts and page to another folder",
+        status.message);
 }
 
-static xo_status report_sweep(const char *folder, const struct terminal *terminal,
-                              const struct terminal *notes)
+static xo_status fulfil(const struct request *request)
 {
-    json_t *manifest = NULL;
-    struct record record = {0};
-    xo_status status = run_folder_read(folder, &manifest, &record);
-    if (status.code == XO_OK)
-        status = report_record(folder, manifest, &record, terminal, notes);
-    record_release(&record);
-    json_decref(manifest);
-    return status;
-}
-
-static xo_status report_view(const struct view *view, const char *folder,
-                             const struct terminal *terminal, const struct terminal *notes)
-{
+    enum run_kind kind = RUN_SWEEP;
     json_t *manifest = NULL;
     void *run = NULL;
-    struct album album;
-    XO_TRY(run_folder_manifest(folder, &manifest));
-    xo_status status = view->read(folder, manifest, &run);
+    XO_TRY(run_folder_kind(request->folder, &kind));
+    XO_TRY(run_folder_manifest(request->folder, &manifest));
+    const struct view *view = KINDS[kind].view;
+    xo_status status = view->read(request->folder, manifest, &run);
     if (status.code == XO_OK)
-        status = album_open(&album, folder);
-    if (status.code == XO_OK) {
-        struct charts_outcome charts;
-        view->add_charts(&album, run);
-        status = album_finish(&album, &charts);
-        if (terminal != NULL) {
-            const struct machine machine = manifest_machine(manifest);
-            print_machine(terminal, &machine);
-            view->print_tables(terminal, run);
-            view->print_verdicts(terminal, run);
-            print_warnings(terminal, manifest, "When this was measured: ");
-            fflush(terminal->out);
-        }
-        print_where(notes, folder, &charts);
-    }
+        status = present(
+            request, &(struct page){KINDS[kind].title, view, run, (const json_t *[]){manifest}, 1});
     view->release(run);
     json_decref(manifest);
     return status;
@@ -107,17 +98,32 @@ static xo_status report_view(const struct view *view, const char *folder,
 xo_status report_folder(const char *folder, const struct terminal *terminal,
                         const struct terminal *notes)
 {
-    static const struct view *const VIEWS[RUN_KIND_COUNT] = {
-        [RUN_STARTUP] = &startup_view, [RUN_SOAK] = &soak_view, [RUN_TIMERS] = &timers_view};
+    return fulfil(&(struct request){folder, folder, terminal, notes});
+}
+
+/* Its tables and page would then contradict its rows. */
+static bool holds_another_run(const char *out, const char *folder)
+{
     enum run_kind kind = RUN_SWEEP;
-    XO_TRY(run_folder_kind(folder, &kind));
-    return kind == RUN_SWEEP ? report_sweep(folder, terminal, notes)
-                             : report_view(VIEWS[kind], folder, terminal, notes);
+    struct stat here, there;
+    return run_folder_kind(out, &kind).code == XO_OK && stat(out, &there) == 0 &&
+           stat(folder, &here) == 0 && (here.st_dev != there.st_dev || here.st_ino != there.st_ino);
 }
 
 static xo_status report(const struct invocation *invocation)
 {
-    return report_folder(invocation->words[0], &invocation->out, &invocation->out);
+    const char *folder = invocation->words[0], *out = flag_value(invocation, "out");
+    const char *format = flag_value(invocation, "format");
+    int markup = MARKUP_NONE;
+    if (format != NULL)
+        XO_TRY(choose_word("format", format, FORMAT_WORDS, &markup));
+    if (out != NULL && holds_another_run(out, folder))
+        return xo_fail(XO_BAD_INPUT, "%s holds another run; give --out another folder", out);
+    if (markup == MARKUP_NONE)
+        return fulfil(
+            &(struct request){folder, out ? out : folder, &invocation->out, &invocation->out});
+    const struct terminal markdown = {.out = invocation->out.out, .markup = MARKUP_MARKDOWN};
+    return fulfil(&(struct request){folder, out, &markdown, &invocation->err});
 }
 
 const struct command report_command = {
@@ -125,8 +131,16 @@ const struct command report_command = {
     .words = "DIR",
     .fewest_words = 1,
     .most_words = 1,
-    .summary = "make a run's tables and charts again, from its saved rows; needs no GPU",
-    .flags = (const struct flag[]){{NULL, NULL, NULL}},
-    .examples = "  crossover report results/h100/quick\n",
+    .summary = "make a run's tables, charts and page again, from its saved rows; needs no GPU",
+    .flags =
+        (const struct flag[]){
+            {"format", "NAME",
+             "text, or markdown for a bug report, which writes no file without --out"},
+            {"out", "DIR", "write the tables, charts and page here, and leave the run as it is"},
+            {NULL, NULL, NULL},
+        },
+    .examples = "  crossover report results/h100/quick\n"
+                "  crossover report results/h100/quick --out quick-report\n"
+                "  crossover report results/h100/quick --format markdown\n",
     .run = report,
 };

@@ -7,8 +7,18 @@
 #include <math.h>
 
 /* The title is 16 px and bold, and so as wide as plain text of 18.5. */
-static const double TITLE_FONT_PX = 18.5, HEADING_WIDTH_PX = PLOT_WIDTH_PX + 190;
+static const double TITLE_FONT_PX = 18.5;
 static const double KEY_SAMPLE_PX = 72;
+
+double plot_width_px(const struct chart *chart)
+{
+    return chart->is_narrow ? NARROW_PLOT_WIDTH_PX : PLOT_WIDTH_PX;
+}
+
+static double heading_width_px(const struct chart *chart)
+{
+    return plot_width_px(chart) + (chart->is_narrow ? 60 : 190);
+}
 
 void chart_set_text(const struct chart *chart, const char *variable, const char *text)
 {
@@ -36,7 +46,7 @@ static void write_heading(const struct chart *chart, const char *role, double fo
                           const char *text)
 {
     struct phrase line;
-    while (text_next_line(&text, font_px, HEADING_WIDTH_PX, &line)) {
+    while (text_next_line(&text, font_px, heading_width_px(chart), &line)) {
         fprintf(chart->script, "call \"heading.gp\" \"%s\" ", role);
         write_quoted(chart->script, line.text);
         fputc('\n', chart->script);
@@ -55,7 +65,7 @@ static void write_subtitle(const struct chart *chart)
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         struct phrase longer = line;
         phrase_join(&longer, " · ", parts[i].text);
-        const bool fits = text_px(longer.text, LABEL_FONT_PX) <= HEADING_WIDTH_PX;
+        const bool fits = text_px(longer.text, LABEL_FONT_PX) <= heading_width_px(chart);
         if (!fits)
             write_heading(chart, "subtitle", LABEL_FONT_PX, line.text);
         line = fits ? longer : parts[i];
@@ -66,6 +76,8 @@ static void write_subtitle(const struct chart *chart)
 void chart_begin(const struct chart *chart, const char *name)
 {
     fprintf(chart->script, "%sload \"style.gp\"\n", chart_signature(name).text);
+    if (chart->is_narrow)
+        fputs("load \"narrow.gp\"\n", chart->script);
     chart_set_text(chart, "name", name);
     write_heading(chart, "title", TITLE_FONT_PX, chart->title.text);
     if (chart->machine != NULL)

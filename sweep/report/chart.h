@@ -8,6 +8,7 @@
 
 /* As in plots/style.gp. Here they only serve to tell what fits. */
 enum { PLOT_WIDTH_PX = 600, PLOT_HEIGHT_PX = 360, LABEL_FONT_PX = 12 };
+enum { NARROW_PLOT_WIDTH_PX = 280, NARROW_LEFT_PX = 72 }; /* and in plots/narrow.gp */
 
 struct chart {
     const struct curve *curves; /* one, or all those of a map */
@@ -16,7 +17,9 @@ struct chart {
     struct phrase title, subtitle;
     const struct machine *machine; /* follows the subtitle, unless it is NULL */
     FILE *script, *data;
-    double right_px; /* the room that the key and the labels need beside the plot */
+    double right_px;    /* the room that the key and the labels need beside the plot */
+    bool is_narrow;     /* asked for: the layout for a phone, with the key beneath the plot */
+    bool can_be_narrow; /* answered by a kind that heeds this */
 };
 
 /* Each writes the data and its part of the script, or returns false if it has nothing to show. */
@@ -27,6 +30,7 @@ bool chart_ranking(struct chart *chart);
 bool chart_phases(struct chart *chart);
 bool chart_map(struct chart *chart);
 
+double plot_width_px(const struct chart *chart);
 /* Sets a variable of the script. */
 void chart_set_text(const struct chart *chart, const char *variable, const char *text);
 void chart_make_room(struct chart *chart, double right_px);

@@ -115,11 +115,11 @@ static void write_axis(const struct chart *chart, const char *name, struct axis 
 }
 
 /* Evenly spaced sizes, for an axis too short to hold enough powers of two. */
-static struct phrase even_size_ticks(struct axis axis, int most_ticks)
+static struct phrase even_size_ticks(struct axis axis, int most_ticks, double width_px)
 {
     /* They crowd at the high end, so that is where they must fit. */
     const double label_px = (ceil(log10(axis.high)) + 2) * 0.64 * LABEL_FONT_PX;
-    const double fitting = fmin(1.5 * most_ticks, PLOT_WIDTH_PX / label_px);
+    const double fitting = fmin(1.5 * most_ticks, width_px / label_px);
     const double least = fmax(1, axis.high * log(axis.high / axis.low) / fitting);
     const double decade = pow(10, floor(log10(least))), lead = least / decade;
     const double round_step = decade * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
@@ -138,7 +138,7 @@ void write_size_axis(const struct chart *chart, const char *name, struct axis ax
     const int stride = (last - first) / most_ticks + 1;
     struct phrase ticks = {""};
     if (last - first < 3)
-        ticks = even_size_ticks(axis, most_ticks);
+        ticks = even_size_ticks(axis, most_ticks, plot_width_px(chart));
     else
         for (int power = first; power <= last; power++)
             if ((power - 10) % stride == 0) /* 1k is always among them */

@@ -1,5 +1,6 @@
 #include "report/chart_folder.h"
 
+#include "base/memory.h"
 #include "report/chart.h"
 
 #include <dirent.h>
@@ -79,21 +80,29 @@ xo_status chart_folder_save(const char *folder, const char *name, const char *sc
     return save_part(folder, name, "dat", data);
 }
 
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 void chart_folder_prune(const char *folder, const struct drawing *kept, size_t count)
 {
     DIR *listing = opendir(folder);
     if (listing == NULL)
         return;
+    const char **names = allocate_zeroed(count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = kept[i].name;
+    qsort(names, count, sizeof *names, by_name);
     for (struct phrase name; next_script(listing, &name);) {
-        size_t at = 0;
-        while (at < count && strcmp(kept[at].name, name.text) != 0)
-            at++;
         const struct path script = drawing_file(folder, name.text, "gp");
-        if (at < count || !file_starts_with(script.text, chart_signature(name.text).text, false))
+        if (bsearch(&(const char *){name.text}, names, count, sizeof *names, by_name) != NULL ||
+            !file_starts_with(script.text, chart_signature(name.text).text, false))
             continue;
         remove_pictures(folder, name.text);
         unlink(drawing_file(folder, name.text, "dat").text);
         unlink(script.text);
     }
+    free(names);
     closedir(listing);
 }

@@ -170,8 +170,10 @@ static void write_key(struct chart *chart, const struct lines *lines)
                                                 : line->like->backend);
         chart_set_text(chart, phrase_of("legend[%zu]", i + 1).text, title.text);
         fprintf(chart->script, "dash[%zu] = %d\n", i + 1, line->dash);
-        chart_make_room(chart, key_px(title.text));
+        chart_make_room(chart, key_px(title.text) - (chart->is_narrow ? plot_width_px(chart) : 0));
     }
+    if (chart->is_narrow)
+        fprintf(chart->script, "key_rows = %zu\n", count);
 }
 
 static void write_lines(struct chart *chart, const struct lines *lines)
@@ -194,7 +196,8 @@ static void write_lines(struct chart *chart, const struct lines *lines)
     values = axis_padded(axis_at_least(values, 2.5), 0.05, 0.12);
 
     chart_set_text(chart, "x_title", size_title(curve_key(curve), 'N').text);
-    write_size_axis(chart, "x", sizes, 12);
+    chart->can_be_narrow = true;
+    write_size_axis(chart, "x", sizes, chart->is_narrow ? 6 : 12);
     chart_set_text(chart, "y_title", QUANTITIES[lines->quantity].title);
     write_value_axis(chart, "y", values, QUANTITIES[lines->quantity].unit, 9);
     write_key(chart, lines);

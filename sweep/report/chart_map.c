@@ -140,23 +140,35 @@ static void write_cells(FILE *data, const struct map *map)
                     word_at(WINNER_WORDS, (int)cell->winner).text, cell_label(map, cell).text);
 }
 
-/* The edges between a cell that the GPU wins and a judged one that it does not. */
+/* Writes the edge between a cell that the GPU wins and a judged one that it does not. */
+static bool write_edge(FILE *data, const struct cell *a, const struct cell *b)
+{
+    if ((a->winner == WINNER_GPU) == (b->winner == WINNER_GPU) || a->winner == WINNER_UNMEASURED ||
+        b->winner == WINNER_UNMEASURED)
+        return false;
+    const double left = fmax(a->x.low, b->x.low), right = fmin(a->x.high, b->x.high);
+    const double bottom = fmax(a->y.low, b->y.low), top = fmin(a->y.high, b->y.high);
+    if (left > right || bottom > top || (left == right && bottom == top))
+        return false;
+    fprintf(data, "%.9g\t%.9g\t%.9g\t%.9g\n", left, bottom, right, top);
+    return true;
+}
+
+/* A cell meets the next one, and a few of the row above, where `above` keeps pace with it. */
 static size_t write_border(FILE *data, const struct map *map)
 {
+    const struct cell *const end = map->cells + map->count, *above = map->cells;
     size_t edges = 0;
     fputs("\n\n# The border of the GPU's wins\n# x_from\ty_from\tx_to\ty_to\n", data);
-    for (const struct cell *a = map->cells; a < map->cells + map->count; a++) {
-        for (const struct cell *b = a + 1; b < map->cells + map->count; b++) {
-            if ((a->winner == WINNER_GPU) == (b->winner == WINNER_GPU) ||
-                a->winner == WINNER_UNMEASURED || b->winner == WINNER_UNMEASURED)
-                continue;
-            const double left = fmax(a->x.low, b->x.low), right = fmin(a->x.high, b->x.high);
-            const double bottom = fmax(a->y.low, b->y.low), top = fmin(a->y.high, b->y.high);
-            if (left > right || bottom > top || (left == right && bottom == top))
-                continue;
-            fprintf(data, "%.9g\t%.9g\t%.9g\t%.9g\n", left, bottom, right, top);
-            edges++;
-        }
+    for (const struct cell *cell = map->cells; cell < end; cell++) {
+        if (cell + 1 < end && cell[1].y.low == cell->y.low)
+            edges += write_edge(data, cell, cell + 1);
+        while (above < end && (above->y.low < cell->y.high ||
+                               (above->y.low == cell->y.high && above->x.high <= cell->x.low)))
+            above++;
+        for (const struct cell *other = above;
+             other < end && other->y.low == cell->y.high && other->x.low < cell->x.high; other++)
+            edges += write_edge(data, cell, other);
     }
     return edges;
 }

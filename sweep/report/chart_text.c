@@ -1,6 +1,7 @@
 #include "report/chart_text.h"
 
 #include "ops/ops.h"
+#include "report/markup.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,26 +9,6 @@
 enum { LONGEST_SWEEP_SLUG = 48, LONGEST_CURVE_SLUG = 120 };
 
 #define WORD_JOINER "\xE2\x81\xA0"
-
-/* The bytes of the character at `text`, or 0 if it is none that XML and Pango both accept. */
-static size_t character_bytes(const char *text)
-{
-    static const uint32_t LEAST_CODE[] = {0, ' ', 0xA0, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)text[0];
-    if (lead < 0x80)
-        return lead >= ' ' && lead != 0x7F;
-    if (lead < 0xC0 || lead > 0xF4)
-        return 0;
-    const size_t bytes = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t code = lead & (0x7FU >> bytes);
-    for (size_t i = 1; i < bytes; i++) {
-        if (((unsigned char)text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | ((unsigned char)text[i] & 0x3FU);
-    }
-    const bool is_reserved = (code >= 0xD800 && code <= 0xDFFF) || (code & 0xFFFE) == 0xFFFE;
-    return code >= LEAST_CODE[bytes] && code <= 0x10FFFF && !is_reserved ? bytes : 0;
-}
 
 void write_quoted(FILE *out, const char *text)
 {

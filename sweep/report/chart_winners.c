@@ -29,14 +29,26 @@ struct crossovers {
     size_t count;
 };
 
+static size_t index_of_size(const struct curve *curve, int64_t size)
+{
+    size_t low = 0;
+    for (size_t high = curve->race_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (curve->races[middle]->key.size < size)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Where the drawn speed-up first passes 1 between two sizes, or else their middle. */
 static double crossing_size(const struct curve *curve, const char *backend, int64_t from,
                             int64_t to)
 {
-    for (size_t i = 1; i < curve->race_count; i++) {
+    for (size_t i = index_of_size(curve, from) + 1;
+         i < curve->race_count && curve->races[i]->key.size <= to; i++) {
         const struct race *left = curve->races[i - 1], *right = curve->races[i];
-        if (left->key.size < from || right->key.size > to)
-            continue;
         const double before = log(race_verdict(left, backend).speedup.value);
         const double after = log(race_verdict(right, backend).speedup.value);
         const double step = (double)right->key.size / (double)left->key.size;
@@ -120,18 +132,17 @@ static void write_ranges(const struct chart *chart, struct axis sizes,
             fprintf(chart->script, "call \"range.gp\" %.9g %.9g \"%s\" %.9g \"%s\"\n", from, to,
                     word_at(WINNER_WORDS, (int)range.winner).text,
                     sqrt(clearing.low * clearing.high),
-                    range_name(range.winner, axis_share(sizes, clearing) * PLOT_WIDTH_PX));
+                    range_name(range.winner, axis_share(sizes, clearing) * plot_width_px(chart)));
         from = to;
     }
 }
 
-static struct phrase crossover_label(const struct crossover *crossover)
+static struct phrase crossover_label(const struct chart *chart, const struct crossover *crossover)
 {
     const bool is_best = strcmp(crossover->backend, BEST_BACKEND) == 0;
     struct phrase label = phrase_of("%s", is_best ? "" : backend_title(crossover->backend));
-    phrase_join(
-        &label, " ",
-        phrase_of("crossover %" PRId64 "–%" PRId64, crossover->size_from, crossover->size_to).text);
+    phrase_join(&label, " ", is_best || !chart->is_narrow ? "crossover" : "");
+    phrase_add(&label, " %" PRId64 "–%" PRId64, crossover->size_from, crossover->size_to);
     return label;
 }
 
@@ -143,21 +154,51 @@ static int by_falling_size(const void *a, const void *b)
     return strcmp(left->backend, right->backend);
 }
 
-/* A label flies above the plot, to the right of its pole and higher than every pole that it would
- * touch. So none can meet a curve, a pole or another label. */
+/* From the edge of the plot that the flags fly away from. */
+static double pole_px(const struct chart *chart, struct axis sizes, const struct crossover *flag,
+                      bool flies_left)
+{
+    const double fraction = axis_fraction(sizes, flag->size);
+    return (flies_left ? 1 - fraction : fraction) * plot_width_px(chart);
+}
+
+static double flag_end_px(const struct chart *chart, struct axis sizes,
+                          const struct crossover *flag, bool flies_left)
+{
+    return pole_px(chart, sizes, flag, flies_left) +
+           text_px(crossover_label(chart, flag).text, LABEL_FONT_PX) + 16;
+}
+
+/* A narrow chart has no room on its right, and some on its left. */
+static bool flags_fly_left(const struct chart *chart, struct axis sizes,
+                           const struct crossovers *found)
+{
+    bool overflows_right = false, fits_left = true;
+    for (const struct crossover *flag = found->items; flag < found->items + found->count; flag++) {
+        overflows_right |= flag_end_px(chart, sizes, flag, false) > plot_width_px(chart) + 16;
+        fits_left &= flag_end_px(chart, sizes, flag, true) < plot_width_px(chart) + NARROW_LEFT_PX;
+    }
+    return chart->is_narrow && overflows_right && fits_left;
+}
+
+/* A label flies above the plot, beside its pole and higher than every pole that it would touch. So
+ * none can meet a curve, a pole or another label. */
 static void write_flags(struct chart *chart, struct axis sizes, struct crossovers *found)
 {
+    const bool flies_left = found->count > 0 && flags_fly_left(chart, sizes, found);
+    if (flies_left)
+        fputs("flags_fly_left = 1\n", chart->script);
     for (size_t i = 0; i < found->count; i++) {
-        struct crossover *flag = &found->items[i];
-        const struct phrase label = crossover_label(flag);
-        const double end_px = axis_fraction(sizes, flag->size) * PLOT_WIDTH_PX +
-                              text_px(label.text, LABEL_FONT_PX) + 16;
-        flag->row = 1;
-        for (const struct crossover *other = found->items; other < flag; other++)
-            if (axis_fraction(sizes, other->size) * PLOT_WIDTH_PX < end_px &&
-                other->row >= flag->row)
-                flag->row = other->row + 1;
-        chart_make_room(chart, end_px - PLOT_WIDTH_PX);
+        struct crossover *flag = &found->items[flies_left ? found->count - 1 - i : i];
+        const struct phrase label = crossover_label(chart, flag);
+        const double end_px = flag_end_px(chart, sizes, flag, flies_left);
+        int row = 1; /* those that are not placed yet have row 0 */
+        for (const struct crossover *other = found->items; other < found->items + found->count;
+             other++)
+            if (other->row >= row && pole_px(chart, sizes, other, flies_left) < end_px)
+                row = other->row + 1;
+        flag->row = row;
+        chart_make_room(chart, flies_left ? 0 : end_px - plot_width_px(chart));
         fprintf(chart->script, "call \"crossover.gp\" %.9g %d ", flag->size, flag->row);
         write_quoted(chart->script, flag->backend);
         fputc(' ', chart->script);

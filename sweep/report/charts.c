@@ -41,20 +41,15 @@ static void add_charts(struct album *album, struct chart chart)
     }
 }
 
-xo_status charts_write(const char *run_folder, const struct curves *curves,
-                       const struct machine *machine, struct charts_outcome *outcome)
+void charts_add(struct album *album, const struct curves *curves, const struct machine *machine)
 {
-    struct album album;
-    *outcome = (struct charts_outcome){0};
-    XO_TRY(album_open(&album, run_folder));
     for (size_t begin = 0, end = 0; begin < curves->count; begin = end) {
         const struct curve *curve = &curves->items[end++];
         const struct race_key *key = curve_key(curve);
         while (key->size2 != 0 && end < curves->count &&
                compare_maps(key, curve_key(&curves->items[end])) == 0)
             end++;
-        add_charts(&album,
+        add_charts(album,
                    (struct chart){.curves = curve, .curve_count = end - begin, .machine = machine});
     }
-    return album_finish(&album, outcome);
 }

@@ -4,7 +4,6 @@
 
 #include "report/album.h"
 
-xo_status charts_write(const char *run_folder, const struct curves *curves,
-                       const struct machine *machine, struct charts_outcome *outcome);
+void charts_add(struct album *album, const struct curves *curves, const struct machine *machine);
 
 #endif

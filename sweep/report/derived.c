@@ -71,13 +71,13 @@ static void write_curve_key(FILE *out, const struct race_key *key)
 
 static void write_ranges(FILE *out, const struct curve *curve, const char *backend)
 {
+    const char *origin = origin_of(curve, backend);
     struct range range;
     for (size_t next = 0; curve_next_range(curve, backend, &next, &range);) {
         const struct phrase from = phrase_of("%.0" PRId64, range.size_from);
         const struct phrase to = phrase_of("%.0" PRId64, range.size_to);
         const struct phrase winner = word_at(WINNER_WORDS, (int)range.winner);
-        const char *const fields[] = {backend, from.text, to.text, winner.text,
-                                      origin_of(curve, backend)};
+        const char *const fields[] = {backend, from.text, to.text, winner.text, origin};
         write_curve_key(out, curve_key(curve));
         write_fields(out, fields, COUNT_OF(fields));
     }

@@ -1,4 +1,4 @@
-/* The derived tables of a run folder: speedup.csv and crossovers.csv. */
+/* The derived tables of a run folder: speedup.csv, crossovers.csv and rankings.csv. */
 #ifndef REPORT_DERIVED_H
 #define REPORT_DERIVED_H
 

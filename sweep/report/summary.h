@@ -1,15 +1,18 @@
-/* A run in the terminal: per curve, the table and the sentence that sums it up. */
+/* A sweep in words and tables. */
 #ifndef REPORT_SUMMARY_H
 #define REPORT_SUMMARY_H
 
-#include "analysis/curves.h"
-#include "model/machine.h"
-#include "report/terminal.h"
+#include "report/machine_facts.h"
+#include "report/race_table.h"
 
-void print_machine(const struct terminal *terminal, const struct machine *machine);
+/* For a screen: per curve, the table and then the sentences that sum it up. */
 void print_summary(const struct terminal *terminal, const struct curves *curves,
                    const struct machine *machine);
 
-enum style winner_style(enum winner winner);
+/* For a document, which has all the verdicts before any table. */
+void print_summary_verdicts(const struct terminal *terminal, const struct curves *curves,
+                            const struct machine *machine);
+void print_summary_tables(const struct terminal *terminal, const struct curves *curves,
+                          const struct machine *machine);
 
 #endif

@@ -1,15 +1,19 @@
 #include "report/terminal.h"
 
 #include "base/memory.h"
+#include "report/markup.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { WIDEST_TEXT = 100, NARROWEST_TEXT = 40, TABLE_INDENT = 2, COLUMN_GAP = 2 };
+enum { WIDEST_TEXT = 100, NARROWEST_TEXT = 40 };
+
+static const struct writer *const WRITERS[] = {[MARKUP_NONE] = &plain_writer,
+                                               [MARKUP_MARKDOWN] = &markdown_writer,
+                                               [MARKUP_HTML] = &html_writer};
 
 struct terminal terminal_on(FILE *out)
 {
@@ -28,40 +32,30 @@ struct terminal terminal_on(FILE *out)
 
 void print_styled(const struct terminal *terminal, enum style style, const char *text)
 {
-    static const char *const CODES[] = {
-        [STYLE_BOLD] = "1", [STYLE_FAINT] = "2", [STYLE_CPU] = "34", [STYLE_GPU] = "33"};
-    if (terminal->has_colour && style != STYLE_PLAIN)
-        fprintf(terminal->out, "\033[%sm%s\033[0m", CODES[style], text);
-    else
-        fputs(text, terminal->out);
+    WRITERS[terminal->markup]->styled(terminal, style, text);
+}
+
+void print_heading_at(const struct terminal *terminal, enum level level, const char *text)
+{
+    WRITERS[terminal->markup]->heading(terminal, level, text);
+}
+
+void print_heading(const struct terminal *terminal, const char *text)
+{
+    print_heading_at(terminal, LEVEL_PART, text);
+}
+
+void print_fold_end(const struct terminal *terminal)
+{
+    if (terminal->markup == MARKUP_HTML)
+        fputs("</details>\n", terminal->out);
 }
 
 void print_paragraph(const struct terminal *terminal, enum style style, int indent,
                      const char *text)
 {
-    struct phrase line = {""}, word;
-    if (text[0] == '\0')
-        return;
-    for (bool is_first = true; text != NULL; is_first = false) {
-        const int margin = indent + (is_first ? 0 : 2);
-        const char *rest = text;
-        line.text[0] = '\0';
-        while (text_next_item(&rest, ' ', &word) &&
-               (line.text[0] == '\0' ||
-                margin + text_width(line.text) + 1 + text_width(word.text) < terminal->width)) {
-            phrase_join(&line, " ", word.text);
-            text = rest;
-        }
-        fprintf(terminal->out, "%*s", margin, "");
-        print_styled(terminal, style, line.text);
-        fputc('\n', terminal->out);
-    }
-}
-
-void print_heading(const struct terminal *terminal, const char *text)
-{
-    fputc('\n', terminal->out);
-    print_paragraph(terminal, STYLE_BOLD, 0, text);
+    if (text[0] != '\0')
+        WRITERS[terminal->markup]->paragraph(terminal, style, indent, text);
 }
 
 void table_add(struct table *table, enum style style, const char *text)
@@ -101,40 +95,24 @@ static void fit_columns(const struct table *table, int room, bool has_headings, 
         total += widths[column] > 0 ? widths[column] + COLUMN_GAP : 0;
     }
     for (size_t column = columns; column-- > 0 && total > room;) {
-        if (isupper((unsigned char)table->alignments[column]) && widths[column] > 0) {
+        if (is_dispensable(table, column) && widths[column] > 0) {
             total -= widths[column] + COLUMN_GAP;
             widths[column] = 0;
         }
     }
 }
 
-static void print_row(const struct table *table, const struct cell *cells, const int *widths,
-                      const struct terminal *terminal)
-{
-    /* Spaces are owed until text follows, so that no line ends in any. */
-    int owed = TABLE_INDENT;
-    for (size_t column = 0; table->alignments[column] != '\0'; column++) {
-        const struct cell *cell = &cells[column];
-        const int width = widths[column], padding = width - text_width(cell->text);
-        const bool is_right = tolower((unsigned char)table->alignments[column]) == 'r';
-        if (width > 0 && cell->text[0] != '\0') {
-            fprintf(terminal->out, "%*s", owed + (is_right ? padding : 0), "");
-            print_styled(terminal, cell->style, cell->text);
-            owed = (is_right ? 0 : padding) + COLUMN_GAP;
-        } else if (width > 0) {
-            owed += width + COLUMN_GAP;
-        }
-    }
-    fputc('\n', terminal->out);
-}
-
 void table_print(struct table *table, const struct terminal *terminal, bool has_headings)
 {
     const size_t columns = strlen(table->alignments);
     int *widths = allocate_zeroed(columns, sizeof *widths);
-    fit_columns(table, terminal->columns, has_headings, widths);
-    for (size_t first = 0; first < table->count; first += columns)
-        print_row(table, &table->cells[first], widths, terminal);
+    fit_columns(table, terminal->markup == MARKUP_NONE ? terminal->columns : INT_MAX, has_headings,
+                widths);
+    bool has_columns = false;
+    for (size_t column = 0; column < columns; column++)
+        has_columns |= widths[column] > 0;
+    if (has_columns)
+        WRITERS[terminal->markup]->table(terminal, table, widths, has_headings);
     for (size_t i = 0; i < table->count; i++)
         free(table->cells[i].text);
     free(widths);

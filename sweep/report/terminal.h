@@ -1,10 +1,23 @@
-/* A stream for people: colours where they are wanted, wrapped paragraphs and aligned tables. */
+/* A stream for people, of headings, paragraphs and tables. The same calls give text for a screen,
+ * Markdown or HTML, and whatever text they are given stays text. */
 #ifndef REPORT_TERMINAL_H
 #define REPORT_TERMINAL_H
 
 #include "base/text.h"
 
-enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_CPU, STYLE_GPU };
+/* A warning is plain on a screen, and set apart in a document. */
+enum style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_FAINT,
+    STYLE_CPU,
+    STYLE_GPU,
+    STYLE_WARNING,
+    STYLE_COUNT
+};
+enum markup { MARKUP_NONE, MARKUP_MARKDOWN, MARKUP_HTML };
+/* A fold is a part that a page shows closed, up to print_fold_end. */
+enum level { LEVEL_TITLE, LEVEL_SECTION, LEVEL_PART, LEVEL_FOLD };
 
 struct terminal {
     FILE *out;
@@ -12,6 +25,7 @@ struct terminal {
     bool has_colour;
     int width;   /* of a paragraph */
     int columns; /* of the screen */
+    enum markup markup;
 };
 
 /* Colour needs a terminal that is not dumb, and no NO_COLOR. */
@@ -20,6 +34,8 @@ struct terminal terminal_on(FILE *out);
 void print_styled(const struct terminal *terminal, enum style style, const char *text);
 /* Starts a part, after an empty line. */
 void print_heading(const struct terminal *terminal, const char *text);
+void print_heading_at(const struct terminal *terminal, enum level level, const char *text);
+void print_fold_end(const struct terminal *terminal);
 /* Whole lines, broken at spaces, each indented; none for an empty text. */
 void print_paragraph(const struct terminal *terminal, enum style style, int indent,
                      const char *text);

@@ -15,9 +15,13 @@ struct view {
     void (*print_tables)(const struct terminal *terminal, const void *run);
     void (*add_charts)(struct album *album, const void *run);
     void (*release)(void *run);
-    const char *method; /* how its figures come about, in a paragraph */
+    const char *method; /* how its figures come about, in a paragraph per line */
+    /* Optional: derived files other than the charts and the page. */
+    xo_status (*write_files)(const char *folder, const void *run);
+    /* Optional: all that a screen gets, in place of the machine, tables, verdicts and warnings. */
+    void (*print_screen)(const struct terminal *terminal, const void *run);
 };
 
-extern const struct view startup_view, soak_view, timers_view;
+extern const struct view sweep_view, startup_view, soak_view, timers_view;
 
 #endif

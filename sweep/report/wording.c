@@ -8,6 +8,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* In bytes. A sentence that would not fit a phrase beside its subject skips to its last range. */
+enum { LONGEST_SENTENCE = 400, SKIP_AFTER = 220 };
+
 struct rewording {
     const char *word, *reading;
 };
@@ -180,21 +183,70 @@ static bool next_worded_range(const struct curve *curve, const char *backend, si
     return true;
 }
 
-struct phrase ranges_words(const struct curve *curve, const char *backend)
+static struct phrase listing_words(const struct curve *curve, const char *backend,
+                                   size_t skip_after)
 {
     const char *const subjects[] = {"the CPU", backend_title(backend), "they tie",
                                     "no clear winner", "not measured"};
     struct phrase words = {""};
-    struct range range;
+    struct range range, skipped = {0};
     bool has_verb = false;
     for (size_t next = 0; next_worded_range(curve, backend, &next, &range);) {
         const bool is_first = words.text[0] == '\0', is_win = is_decisive(range.winner);
+        if (strlen(words.text) > skip_after && next < curve->race_count) {
+            skipped.size_from = skipped.size_from > 0 ? skipped.size_from : range.size_from;
+            skipped.size_to = range.size_to;
+            continue;
+        }
+        if (skipped.size_from > 0) {
+            phrase_add(&words, ", mixed results (see crossovers.csv) from %" PRId64 " to %" PRId64,
+                       skipped.size_from, skipped.size_to);
+            has_verb = false;
+        }
         phrase_join(&words, ", ", subjects[range.winner]);
         phrase_add(&words, "%s%s", is_win && !has_verb ? " wins" : "",
                    extent_words(&range, is_first, next == curve->race_count).text);
         has_verb = is_win;
     }
     return words;
+}
+
+struct phrase ranges_words(const struct curve *curve, const char *backend)
+{
+    const struct phrase whole = listing_words(curve, backend, SIZE_MAX);
+    return strlen(whole.text) <= LONGEST_SENTENCE ? whole
+                                                  : listing_words(curve, backend, SKIP_AFTER);
+}
+
+static struct phrase least_time_words(const struct race *race)
+{
+    const struct verdict sides = race_verdict(race, BEST_BACKEND);
+    const struct measurement *row = sides.cpu != NULL ? sides.cpu : sides.gpu;
+    if (row == NULL)
+        return phrase_of("%s", "");
+    struct phrase words = readable_seconds(row->time_s.value);
+    if (race->key.size > 0)
+        phrase_add(&words, " at N = %" PRId64, race->key.size);
+    phrase_add(&words, " (%s)", candidate_words(row).text);
+    return words;
+}
+
+struct phrase least_times_words(const struct curve *curve)
+{
+    size_t first = 0, last = curve->race_count - 1;
+    while (first < last && least_time_words(curve->races[first]).text[0] == '\0')
+        first++;
+    while (first < last && least_time_words(curve->races[last]).text[0] == '\0')
+        last--;
+    struct phrase times = least_time_words(curve->races[first]);
+    if (times.text[0] == '\0')
+        return phrase_of("No candidate has a time");
+    if (last > first)
+        phrase_join(&times, " to ", least_time_words(curve->races[last]).text);
+    const bool has_verdict = operation_has_verdict(curve_key(curve)->problem.op);
+    return phrase_of("%sAt best, a call takes %s%s",
+                     has_verdict ? "No verdict, since only one side has times. " : "",
+                     last > first ? "from " : "", times.text);
 }
 
 static struct phrase factor_words(const char *faster, const char *slower, struct estimate ratio)

@@ -85,7 +85,10 @@ static void add_curve(struct fixture *f, const double *cpu_us, size_t count)
 static xo_status try_report(struct fixture *f)
 {
     struct curves curves = curves_of(&f->record);
-    const xo_status status = charts_write(f->run.text, &curves, &f->machine, &f->outcome);
+    struct album album;
+    assert_int_equal(album_open(&album, f->run.text).code, XO_OK);
+    charts_add(&album, &curves, &f->machine);
+    const xo_status status = album_finish(&album, &f->outcome);
     curves_release(&curves);
     return status;
 }
