@@ -5,7 +5,6 @@
 #include "store/manifest.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* In the order of enum markup. */
 #define FORMAT_WORDS "text, markdown"
@@ -70,7 +69,7 @@ static xo_status present(const struct request *request, const struct page *page)
     }
     if (request->out != NULL)
         print_where(request, &outcome);
-    if (status.code == XO_OK || access(request->out, W_OK) == 0)
+    if (status.code == XO_OK || outcome.page.text[0] != '\0')
         return status;
     return xo_fail(
         status.code,

@@ -27,7 +27,7 @@ static bool is_markup_here(const char *text, const char *at)
     case '_':
         return !is_within_word(text, at);
     default:
-        return at == start && at[1] != '\0';
+        return at == start;
     }
 }
 

@@ -1,4 +1,4 @@
-/* An SVG from gnuplot as a data: address, for an attribute within double quotes. It is far shorter
+/* An SVG from gnuplot as a data: address, for an attribute within double quotes. It is shorter
  * than Base64. */
 #ifndef REPORT_SVG_ADDRESS_H
 #define REPORT_SVG_ADDRESS_H

@@ -257,6 +257,23 @@ static void a_sweep_over_two_sizes_is_one_map(void **state)
     assert_true(holds(f, "small-gemv-f32-NxP-host-map.svg", ">4.0×<"));
 }
 
+static void a_border_follows_every_neighbour_in_the_row_above(void **state)
+{
+    struct fixture *f = *state;
+    TEXT_SET(f->key.shape_pattern, "NxP");
+    f->key.size2 = 1;
+    ADD_CURVE(f, 5, 5);
+    f->key.size2 = 4;
+    for (int64_t size = 64; size <= 128; size += 32) {
+        add_row(f, size, "openblas", 40);
+        add_row(f, size, "cublas", 10);
+    }
+    report(f, 1);
+    assert_true(holds(f, "small-gemv-f32-NxP-host-map.dat",
+                      "y_to\n45.254834\t2\t78.3836718\t2\n78.3836718\t2\t90.509668\t2\n"
+                      "90.509668\t2\t110.851252\t2\n110.851252\t2\t181.019336\t2\n"));
+}
+
 static void a_sweeps_name_stays_text(void **state)
 {
     struct fixture *f = *state;
@@ -363,6 +380,7 @@ int main(void)
         TEST(a_copy_has_a_line_per_setting_in_gb_per_s),
         TEST(phases_are_those_of_the_vendors_library),
         TEST(a_sweep_over_two_sizes_is_one_map),
+        TEST(a_border_follows_every_neighbour_in_the_row_above),
         TEST(a_sweeps_name_stays_text),
         TEST(names_that_simplify_alike_keep_their_own_files),
         TEST(a_report_removes_its_stale_charts_and_nothing_else),

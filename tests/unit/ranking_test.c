@@ -50,6 +50,21 @@ static void ways_are_ranked_at_their_best_setting(void **state)
     record_release(&record);
 }
 
+static void an_earlier_choice_speaks_for_its_way_until_another_row_is_clearly_ahead(void **state)
+{
+    (void)state;
+    struct record record = sorts();
+    const struct race *race = &record.races[1];
+    struct measurement *stream = &race->rows[3], *graph = &race->rows[4];
+    stream->is_chosen = true;
+    assert_ptr_equal(race_ranking(race).row[0], graph);
+    stream->time_s = (struct estimate){2.01, 2, 2.02};
+    assert_ptr_equal(race_ranking(race).row[0], stream);
+    assert_ptr_equal(race_verdict(race, "cub").gpu, stream);
+    assert_near(pairing_ratio(race, (struct pairing){&race->rows[2], graph}).value, 4 / 2.01, 1e-9);
+    record_release(&record);
+}
+
 static void assert_file_has(const char *folder, const char *pattern, const char *part)
 {
     glob_t found;
@@ -94,6 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ways_are_ranked_at_their_best_setting),
+        cmocka_unit_test(an_earlier_choice_speaks_for_its_way_until_another_row_is_clearly_ahead),
         cmocka_unit_test(two_methods_are_compared_directly_though_a_third_way_leads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
