@@ -1,4 +1,5 @@
 /* The Fourier transform, complex or real, in one to three dimensions. */
+#include "ops/fft_classes.h"
 #include "ops/numbers.h"
 
 #include <crossover/operations.h>
@@ -76,16 +77,30 @@ static xo_status describe(const xo_problem *problem, xo_work *work)
     return xo_ok();
 }
 
-/* FFTW and cuFFT are fastest on the factors 2, 3, 5 and 7. Beyond 127, cuFFT has no direct pass. */
+/* FFTW and cuFFT are fastest on the factors 2, 3, 5 and 7. Beyond 13, FFTW has no unrolled code and
+ * takes about three times as long. Beyond 127, cuFFT has no direct pass. */
+const struct fft_class_limit FFT_CLASSES[FFT_CLASS_COUNT] = {{"power-of-two", 2},
+                                                             {"smooth", 7},
+                                                             {"small-prime", 13},
+                                                             {"medium-prime", 127},
+                                                             {"large-prime", 0}};
+
+enum fft_class fft_class_of(int64_t points)
+{
+    enum fft_class size_class = FFT_POWER_OF_TWO;
+    for (int factor = 2; size_class < FFT_LARGE_PRIME; size_class++) {
+        for (; factor <= FFT_CLASSES[size_class].largest_factor; factor++)
+            while (points % factor == 0)
+                points /= factor;
+        if (points == 1)
+            break;
+    }
+    return size_class;
+}
+
 static const char *size_class(const xo_problem *problem)
 {
-    int64_t rest = xo_fft_layout_of(problem).points, largest = 1;
-    for (int64_t factor = 2; factor <= 127; factor++)
-        for (; rest % factor == 0; rest /= factor)
-            largest = factor;
-    if (rest > 1)
-        return "large-prime";
-    return largest <= 2 ? "power-of-two" : largest <= 7 ? "smooth" : "medium-prime";
+    return FFT_CLASSES[fft_class_of(xo_fft_layout_of(problem).points)].name;
 }
 
 /* Makes complex element `to` the conjugate of `from`: real, if they are one and the same. */

@@ -1,0 +1,103 @@
+#include "analysis/regret.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool ends_in_crossover(const struct decision *decision, const struct span *span)
+{
+    const struct span *next = span + 1;
+    return next < decision->spans + decision->span_count && next->size_class == span->size_class &&
+           next->size2_from == span->size2_from && next->size_from == span->size_to + 1 &&
+           next->choice->side != span->choice->side;
+}
+
+bool is_near_crossover(const struct decision *decision, int64_t size, int64_t size2)
+{
+    const int size_class = decision_class(decision, size, size2);
+    for (size_t i = 0; i < decision->span_count; i++) {
+        const struct span *span = &decision->spans[i];
+        if (span->size_class == size_class && span->size2_from <= size2 &&
+            size2 <= span->size2_to && size <= 2 * span->size_to && span->size_to <= 2 * size &&
+            ends_in_crossover(decision, span))
+            return true;
+    }
+    return false;
+}
+
+static struct trial trial_of(const struct decision *decision, const struct race *race,
+                             const struct verdict *verdict)
+{
+    const struct race_key *key = &race->key;
+    const struct measurement *cpu = verdict->cpu, *gpu = verdict->gpu;
+    struct trial trial = {.race = race,
+                          .choice = decision_at(decision, key->size, key->size2),
+                          .best = gpu->time_s.value < cpu->time_s.value ? gpu : cpu,
+                          .is_near = is_near_crossover(decision, key->size, key->size2)};
+    const struct measurement *const chosen[STRATEGY_COUNT] = {
+        [STRATEGY_SIDE] = trial.choice != NULL && trial.choice->side == XO_GPU ? gpu : cpu,
+        [STRATEGY_CANDIDATE] = trial.choice != NULL ? race_row(race, trial.choice) : cpu,
+        [STRATEGY_CPU] = cpu,
+        [STRATEGY_GPU] = gpu,
+        [STRATEGY_THRESHOLD] = key->size >= FIXED_THRESHOLD ? gpu : cpu};
+    /* A row can be a shade ahead of its side's leader, which is noise and no gain. */
+    for (int i = 0; i < STRATEGY_COUNT; i++)
+        trial.ratio[i] = chosen[i] != NULL && chosen[i]->status == XO_OK
+                             ? fmax(1, chosen[i]->time_s.value / trial.best->time_s.value)
+                             : NAN;
+    return trial;
+}
+
+static double cost_of(const struct trial *trial)
+{
+    const double ratio = trial->ratio[STRATEGY_CANDIDATE];
+    return isnan(ratio) ? INFINITY : fmax(ratio, trial->ratio[STRATEGY_SIDE]);
+}
+
+static int by_falling_cost(const void *a, const void *b)
+{
+    const struct trial *left = a, *right = b;
+    if (cost_of(left) != cost_of(right))
+        return cost_of(left) > cost_of(right) ? -1 : 1;
+    return compare_races(&left->race->key, &right->race->key);
+}
+
+static void sum_up(struct regret *regret, enum strategy strategy)
+{
+    double sum = 0, worst = NAN;
+    for (size_t i = 0; i < regret->trial_count; i++) {
+        const double loss = regret->trials[i].ratio[strategy] - 1;
+        regret->untimed_count[strategy] += isnan(loss) != 0;
+        sum += isnan(loss) ? 0 : loss;
+        worst = fmax(worst, loss);
+    }
+    const size_t timed = regret->trial_count - regret->untimed_count[strategy];
+    regret->mean[strategy] = timed > 0 ? sum / (double)timed : NAN;
+    regret->worst[strategy] = worst;
+}
+
+struct regret regret_of(const struct decision *decision, const struct curves *unseen)
+{
+    struct regret regret = {.decision = decision};
+    for (size_t i = 0; i < unseen->race_count; i++) {
+        const struct race *race = unseen->all_races[i];
+        const size_t length = strcspn(race->key.sweep, "-");
+        if (strncmp(race->key.sweep, decision->name, length) != 0 || decision->name[length] != '\0')
+            continue;
+        const struct verdict verdict = race_verdict(race, BEST_BACKEND);
+        if (verdict.winner == WINNER_UNMEASURED) {
+            regret.lost_count++;
+            continue;
+        }
+        const struct trial trial = trial_of(decision, race, &verdict);
+        regret.near_count += trial.is_near;
+        regret.unmeasured_count += trial.choice == NULL;
+        APPEND(regret.trials, regret.trial_count, trial);
+    }
+    if (regret.trial_count > 0)
+        qsort(regret.trials, regret.trial_count, sizeof *regret.trials, by_falling_cost);
+    for (int i = 0; i < STRATEGY_COUNT; i++)
+        sum_up(&regret, (enum strategy)i);
+    return regret;
+}
