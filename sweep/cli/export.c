@@ -174,6 +174,7 @@ const struct command export_command = {
             {"seed", "N", "with --check: which sizes are drawn; 1 by default"},
             {"out", "DIR", "with --check: keep its rows, as a run in this folder"},
             {"label", "TEXT", "with --check: a name for that run"},
+            PLUGIN_FLAG,
             {NULL, NULL, NULL},
         },
     .measures = true,

@@ -182,6 +182,7 @@ static void write_classifier(const struct header *header, int highest)
     put(header, CLASS_START);
     if (highest >= FFT_MEDIUM_PRIME)
         write_length_table(out);
+    fputs("#if defined(__GNUC__)\n    n >>= __builtin_ctzll(n);\n#endif\n", out);
     const int *prime = PRIMES;
     for (int size_class = 0; size_class <= highest && size_class < FFT_MEDIUM_PRIME; size_class++) {
         for (; *prime <= FFT_CLASSES[size_class].largest_factor; prime++)

@@ -1,0 +1,208 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+recorded=$source_root/results/h100
+
+# Builds main.c in every dialect, and runs each program. The last one's output stays in `out`.
+compile_and_run() {
+    local compiler compilers=("${CC:-cc} -std=c99" "${CXX:-c++} -x c++ -std=c++11")
+    if command -v clang >/dev/null; then
+        compilers+=('clang -std=c99' 'clang -x c++ -std=c++17')
+    fi
+    for compiler in "${compilers[@]}"; do
+        # shellcheck disable=SC2086
+        exits 0 $compiler -Wall -Wextra -Werror -pedantic main.c -o main
+        exits 0 ./main
+    done
+}
+
+# expectations PREFIX BACKEND JSON CROSSOVERS: a line of C for each end of each range in the CSV
+# file, and of each span in the JSON that has no size class.
+expectations() {
+    awk -F, -v prefix="${1^^}" -v backend="$2" '
+        function expect(name, n, p, side) {
+            printf "EXPECT(%s(%s%s), %s_%s);\n", name, n, p == "" ? "" : ", " p, prefix, toupper(side)
+        }
+        FNR == NR {
+            split($0, part, "\": ")
+            gsub(/[ "]/, "", part[1])
+            gsub(/^"|"?,?$|^null,?$/, "", part[2])
+            j[part[1]] = part[2]
+            if (part[1] == "idle")
+                names[j["sweep"], j["op"], j["type"], j["variant"], j["shape_pattern"],
+                      j["batch_pattern"], j["data"], j["calls"], j["memory"], j["cache"], j["idle"]] = j["name"]
+            if (part[1] == "side" && j["size_class"] == "") {
+                expect(j["name"], j["size_from"], j["size2_from"], j["side"])
+                expect(j["name"], j["size_to"], j["size2_to"], j["side"])
+            }
+            next
+        }
+        $17 == backend {
+            name = names[$1, $2, $3, $4, $5, $8, $9, $10, $11, $12, $13]
+            side = $20 == "tie" || $20 == "unsure" ? "cpu" : $20
+            expect(name, $18, $7, side)
+            expect(name, $19, $7, side)
+            rows++
+        }
+        END { exit rows == 0 }' "$3" "$4"
+}
+
+# All the headers go into one program, which tries their prefixes too.
+agrees_at_every_boundary() {
+    local folder backend prefix flags count=0
+    : >includes
+    : >calls
+    for folder; do
+        while read -r backend; do
+            prefix=run$((++count)) flags=(--prefix "$prefix")
+            [[ $backend == best ]] || flags+=(--backends "$backend")
+            exits 0 real export "$folder" "${flags[@]}"
+            mv out "$prefix.h"
+            exits 0 real export "$folder" "${flags[@]}" --format json
+            printf '#include "%s"\n' "$prefix.h" "$prefix.h" >>includes
+            {
+                echo "static void check$count(void) {"
+                expectations "$prefix" "$backend" out "$folder/crossovers.csv"
+                echo '}'
+            } >>includes
+            echo "check$count();" >>calls
+        done < <(tail -n +2 "$folder/crossovers.csv" | cut -d, -f17 | sort -u)
+    done
+    cat >main.c <<END
+#include <stdio.h>
+static int failures;
+static void expect(int holds, const char *call) { if (!holds) { failures++; puts(call); } }
+#define EXPECT(call, expected) expect(call.side == expected, #call)
+$(cat includes)
+int main(void) { $(cat calls) return failures > 0; }
+END
+    compile_and_run
+}
+
+test_headers_of_the_recorded_runs_agree_with_their_crossovers() {
+    agrees_at_every_boundary "$recorded"/{quick,gemv,fft,batched,gemm,sort-by-key}
+}
+
+test_headers_of_maps_batches_fixed_shapes_and_failures_agree_with_their_crossovers() {
+    printf '%s\n' '[global]' 'op = gemv' 'data = resident' 'threads = 1' 'refine = no' \
+        'backends = fake-cpu, fake-gpu' '[map]' 'shape = NxP' 'sizes = 64, 512' 'sizes2 = 16, 256' \
+        '[batch]' 'shape = 32' 'batch = N' 'sizes = 1, 64' '[fixed]' 'shape = 10x20, 300' \
+        '[declined]' 'type = f64' 'sizes = 8, 16' >c.ini
+    PATH=/nowhere exits 0 fake run c.ini --out r
+    agrees_at_every_boundary r
+    has run1.h 'run1_map_resident(int64_t n, int64_t p)'
+    has run1.h 'run1_fixed_300x300_resident(void)'
+    exits 0 real export r
+    has err 'crossover_declined_resident is unmeasured at every size'
+}
+
+test_hostile_names_stay_text() {
+    # shellcheck disable=SC2016
+    local name label=$'*/ #error ??/\n/* "\\ é \xe2\x80\xae *\\' names=(
+        'a"b'\''c <script> */ $(x) `y` é' '=1+1' int 9lives '日本' 'a b' 'a-b' A_B '??/' '/* @ $'
+        'end\ ' $'*\xe2\x80\xae/ x')
+    printf '%s\n' '[global]' 'op = gemv' 'shape = 8' 'threads = 1' 'backends = fake-cpu, fake-gpu' >c.ini
+    printf '[%s]\n' "${names[@]}" >>c.ini
+    PATH=/nowhere exits 0 fake run c.ini --out r --label "$label"
+    exits 0 real export r --format json
+    has out '"sweep": "a\"b'\''c <script> */ '
+    exits 0 real export r
+    mv out r.h
+    has r.h "<script> * / \$(x) \`y\` é] gemv"
+    has r.h 'crossover_int_host(void)'
+    has r.h 'crossover_9lives_host(void)'
+    [[ $(grep -c 'crossover_a_b_host_h[0-9a-f]*(void)' r.h) == 3 ]] || fail 'namesakes are not apart'
+    printf '%s\n' '#include "r.h"' '#include <stdio.h>' \
+        'int main(void) { return fputs(CROSSOVER_LABEL, stdout) < 0; }' >main.c
+    compile_and_run
+    [[ $(<out) == "$label" ]] || fail 'the label changed'
+    for name in 9x _x x_ a__b 'a b' '*/'; do
+        exits 2 real export r --prefix "$name"
+        has err "--prefix: '$name' will not do"
+    done
+}
+
+test_two_machines_under_one_prefix_do_not_compile() {
+    real export "$recorded/quick" >a.h
+    real export "$recorded/quick" --backends cublas,cufft >b.h
+    printf '#include "%s"\n' a.h b.h >main.c
+    exits 1 "${CC:-cc}" -c main.c
+    has err 'CROSSOVER_'
+}
+
+test_what_weakens_a_decision_is_in_the_header() {
+    PATH=/nowhere exits 0 fake run c.ini --out r --label bench
+    exits 0 real export r
+    has out 'Run: bench'
+    has out '#define CROSSOVER_GPU_NAME "Fake GPU"'
+    [[ ! -s err ]] || fail 'a sound run draws a warning'
+    PATH=/nowhere exits 0 fake run c.ini --out borrowed --gpu-from r
+    exits 0 real export borrowed
+    has out 'GPU: Fake GPU, recorded on another machine'
+    has out '#define CROSSOVER_GPU_IS_RECORDED 1'
+    grep -v ',256x256,' r/measurements.csv >rows
+    mv rows r/measurements.csv
+    exits 0 real export r
+    has out 'The run is unfinished'
+    has err 'warning: this run is unfinished'
+}
+
+refused() {
+    exits 2 real export "$recorded/quick" "${@:2}"
+    has err "$1"
+    [[ ! -s out ]] || fail "$* printed something"
+}
+
+test_a_wrong_request_exits_2_and_prints_no_header() {
+    refused "did you mean 'json'" --format jsno
+    refused "no backend 'cublsa'" --backends cublsa
+    refused "did you mean 'gemv_host'" --only gemv_hots
+    refused '--out goes with --check' --out x
+    refused '--count: ' --check --count 0
+    refused '--seed: ' --check --seed x
+    exits 2 real export absent
+    printf '%s\n' '[floor]' 'op = noop' >c.ini
+    PATH=/nowhere exits 0 fake run c.ini --out r
+    exits 2 real export r
+    has err 'give times and no verdict'
+    exits 3 real export "$recorded/quick" --check
+}
+
+test_a_check_costs_the_header_and_its_rivals_and_keeps_an_ordinary_run() {
+    PATH=/nowhere exits 0 fake run c.ini --out r --set 'data=resident, host' --set tie=2%
+    PATH=/nowhere exits 0 fake export r --check --only small_resident --count 20 --out k --label again
+    has out '20 unseen sizes, 10 of them within 2× of a crossover'
+    has out "the header's side, at its best 0."
+    lacks out small_host
+    lacks out "not the run's"
+    has k/config.ini 'tie = 2%'
+    has k/manifest.json '"label": "again"'
+    [[ $(cut -d, -f6 k/measurements.csv | sort -u | wc -l) == 21 ]] || fail 'not 20 sizes'
+    PATH=/nowhere exits 0 real report k
+    lacks out unfinished
+
+    # From 150×150 on, this GPU is slower than the CPU again.
+    sed -i 's/Fake GPU/Other GPU/' r/manifest.json
+    CROSSOVER_FAKE=spill=22500 exits 0 fake export r --check --only small_resident --count 20 --format json
+    has err "this machine is not the run's: gpu.name was \"Other GPU\""
+    has out '"same_machine": false'
+    awk '/"header_side"/ { exit !($2 + 0 > 0.2) }' out || fail 'a wrong header has no regret'
+
+    rm r/config.ini
+    exits 2 fake export r --check
+    has err 'config.ini does not read'
+}
+
+test_a_check_draws_from_every_fft_class_and_every_p() {
+    printf '%s\n' '[global]' 'data = resident' 'backends = fake-cpu, fake-gpu' 'threads = 1' \
+        '[f]' 'op = fft' 'variant = c2r' 'sizes = 8, 256' \
+        '[m]' 'op = gemv' 'shape = NxP' 'sizes = 8, 32' 'sizes2 = 8, 64' >c.ini
+    PATH=/nowhere exits 0 fake run c.ini --out r
+    PATH=/nowhere exits 0 fake export r --check --count 10 --backends fake-gpu --out k
+    has out 'At 8 sizes the header says unmeasured'
+    [[ $(grep -c '^f_.*,best,' k/crossovers.csv) == 5 ]] || fail 'not five classes'
+    (($(grep -c '^\[m_resident-' k/config.ini) > 4)) || fail 'too few values of P'
+}
+
+run_tests
