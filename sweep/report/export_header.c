@@ -194,7 +194,8 @@ static void write_classifier(const struct header *header, int highest)
                 "    for (unsigned factor = %d; factor <= %d && n >= %d; factor += 2)\n"
                 "        while (n %% factor == 0)\n"
                 "            n /= factor;\n",
-                prime[-1] + 2, FFT_CLASSES[FFT_MEDIUM_PRIME].largest_factor, TABLE_END);
+                FFT_CLASSES[FFT_SMALL_PRIME].largest_factor + 2,
+                FFT_CLASSES[FFT_MEDIUM_PRIME].largest_factor, TABLE_END);
         write_return(
             out,
             phrase_of("n < %d && (is_medium[n * 4 / 15 / 64] >> (n * 4 / 15 %% 64) & 1)", TABLE_END)
