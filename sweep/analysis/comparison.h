@@ -1,5 +1,5 @@
 /* Two runs' times, paired and judged. Numbers only: what was timed is known by a hash, so that the
- * rows of a sweep, the phases of a start-up and the stretches of a soak are all treated alike. */
+ * rows of a sweep, the phases of a start-up and the periods of a soak are all treated alike. */
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 

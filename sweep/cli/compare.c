@@ -39,12 +39,14 @@ static void print_where(const struct terminal *out, const char *folder,
 
 static xo_status judge_gate(const struct terminal *out, const struct comparison *comparison)
 {
-    size_t failed = 0, unsure = 0;
+    size_t failed = 0, unsure = 0, unpartnered = 0;
     xo_status status = xo_ok();
     print_heading(out, "Gate");
     for (size_t run = 1; run < comparison->runs.count; run++) {
         const struct phrase objection = gate_objection(comparison, run);
-        unsure += run_tally(comparison, run).of[CHANGE_UNSURE];
+        const struct tally tally = run_tally(comparison, run);
+        unsure += tally.of[CHANGE_UNSURE];
+        unpartnered += tally.of[CHANGE_ONLY_BASELINE];
         if (objection.text[0] == '\0')
             continue;
         const struct phrase words =
@@ -57,8 +59,8 @@ static xo_status judge_gate(const struct terminal *out, const struct comparison 
         return status;
     struct phrase words = phrase_of("Passed: no %s was found slower by more than %g%%.",
                                     comparison->comparer->noun, 100 * comparison->band);
-    if (unsure > 0)
-        phrase_add(&words, " Too noisy to tell, and so not checked: %zu.", unsure);
+    if (unsure + unpartnered > 0)
+        phrase_add(&words, " Not checked: %zu too noisy to tell, %zu only in the baseline.", unsure, unpartnered);
     print_paragraph(out, STYLE_BOLD, 2, words.text);
     return xo_ok();
 }

@@ -9,7 +9,7 @@ xo_status comparison_read(struct comparison *comparison, const char *const *path
                           double band)
 {
     static const struct comparer *const COMPARERS[RUN_KIND_COUNT] = {
-        [RUN_SWEEP] = &sweep_comparer};
+        [RUN_SWEEP] = &sweep_comparer, [RUN_STARTUP] = &startup_comparer, [RUN_SOAK] = &soak_comparer};
     *comparison = (struct comparison){.band = band};
     XO_TRY(compared_runs_find(&comparison->runs, paths, count));
     const struct compared_runs *runs = &comparison->runs;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* As in plots/overlay.gp, where hue 0 is grey. */
-enum { HUES = 6, LONGEST_NAME_BYTES = 40 };
+enum { HUES = 6, LONGEST_NAME_BYTES = 52 };
 
 static size_t hue_of(const struct comparison *comparison, size_t run)
 {

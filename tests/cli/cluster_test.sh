@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+# A Slurm of four nodes that runs each job at once, and twice, as after a requeue. n4 is down.
+sweep_nodes() {
+    mkdir -p bin
+    printf '%s\n' '#!/bin/sh' 'case "$*" in *=gpu*) printf "n%s\n" 1 2 3 4 ;; esac' >bin/sinfo
+    cat >bin/sbatch <<'END'
+#!/usr/bin/env bash
+echo "$*" >>jobs
+wc -l <jobs
+[[ $* != *--nodelist=n4* ]] || exit 0
+while [[ $1 == -* ]]; do shift; done
+"$@" >/dev/null 2>&1
+"$@" >/dev/null 2>&1
+echo $? >>statuses
+END
+    printf '%s\n' '#!/bin/sh' "PATH= exec '$build/tests/fake/bin/crossover' \"\$@\"" >bin/undrawn
+    chmod +x bin/*
+    PATH=$PWD/bin:$PATH CROSSOVER=undrawn "$source_root/cluster/sweep-nodes" "$@"
+}
+
+test_each_node_gets_one_labelled_run_and_then_they_are_compared() {
+    exits 0 sweep_nodes gpu c.ini 'my nodes' --gres=gpu:1 --account=lab
+    has 'my nodes/n2/manifest.json' '"label": "n2"'
+    has 'my nodes/comparison.txt' 'No run from: n4.'
+    has 'my nodes/comparison.txt' 'No outlier among 3 runs'
+    [[ $(xargs <statuses) == '0 0 0 1' ]] || fail "the jobs ended with $(xargs <statuses)"
+    tail -n 1 jobs >last
+    has last '--dependency=afterany:1:2:3:4'
+    has last '--account=lab'
+    lacks last '--gres'
+    echo 'type = f64' >>c.ini
+    exits 2 sweep_nodes gpu c.ini 'my nodes'
+    has err 'is of another config'
+}
+
+test_a_mistake_submits_no_job() {
+    exits 2 sweep_nodes other c.ini nodes
+    has err "partition 'other' has no such node"
+    echo 'colour = red' >>c.ini
+    exits 2 sweep_nodes gpu c.ini nodes
+    has err 'c.ini:7'
+    [[ ! -e jobs ]] || fail 'a job was submitted'
+}
+
+run_tests

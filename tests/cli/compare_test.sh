@@ -1,0 +1,169 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+# With no gnuplot to find, since drawing would take most of the time.
+quick() { PATH='' fake "$@"; }
+
+# measure FOLDER [FLAG]...
+measure() { exits 0 quick run c.ini --out "$@"; }
+
+# edit FROM TO AWK: copies a run, with the statements applied to each row. col[] finds columns.
+edit() {
+    mkdir -p "$2"
+    cp "$1"/{manifest.json,config.ini} "$2"
+    awk -F, -v OFS=, '
+        function scale(by) { $col["time_s"] *= by; $col["time_low_s"] *= by; $col["time_high_s"] *= by }
+        NR == 1 { for (i = 1; i <= NF; i++) col[$i] = i }
+        NR > 1 { is_gpu = $col["device"] == "gpu"; '"$3"' }
+        { print }' "$1/measurements.csv" >"$2/measurements.csv"
+}
+
+test_rows_are_matched_whatever_their_sweep_is_called() {
+    measure a --set refine=no
+    sed -i 's/small/other/' c.ini
+    measure b --set refine=no --set sizes=64..1024
+    exits 0 quick compare a b
+    has out 'b against a: of 9 rows, 9 the same, 0 slower, 0 faster, 0 too noisy to tell.'
+    has out 'With no partner: 3 rows only in a, 6 only in b.'
+    has out '--out DIR saves comparison.csv'
+    exits 0 quick compare a b --out c
+    [[ $(cut -d, -f27 c/comparison.csv | sort | uniq -c | xargs) == '1 change 3 only-baseline 6 only-run 9 same' ]] ||
+        fail 'comparison.csv does not list every row'
+}
+
+test_a_gate_fails_only_beyond_its_percentage() {
+    measure a --set refine=no
+    edit a b 'if (is_gpu) scale(1.2)'
+    exits 0 quick compare a b
+    has out '4 the same, 8 slower'
+    exits 4 quick compare a b --fail-if-slower 10
+    has err 'b fails the gate: 8 rows slower by more than 10%'
+    exits 4 quick compare a a b --fail-if-slower 15%
+    exits 0 quick compare a b --fail-if-slower 25
+    has out 'Passed'
+    exits 0 quick compare b a --fail-if-slower 10
+    has out '8 faster'
+    local percent
+    for percent in ten -5 nan 10x %; do
+        exits 2 quick compare a b "--fail-if-slower=$percent"
+        has err 'takes a percentage'
+    done
+}
+
+# shellcheck disable=SC2016
+test_a_gate_does_not_pass_what_it_could_not_check() {
+    measure a --set refine=no
+    measure elsewhere --set refine=no --set sizes=1000
+    exits 4 quick compare a elsewhere --fail-if-slower 10
+    has err 'no row that both measured'
+    edit a wrong 'if (NR == 2) $col["status"] = "wrong"'
+    exits 4 quick compare a wrong --fail-if-slower 10
+    has err 'no time for 1 row that had one'
+    has out 'No longer timed'
+    edit a unfinished 'if ($col["size"] == 256) next'
+    exits 4 quick compare a unfinished --fail-if-slower 10
+    has err '1 race still to run'
+    edit a no-gpu 'if (is_gpu) next; $col["candidates"] = 1'
+    exits 4 quick compare a no-gpu --fail-if-slower 10
+    has err 'no rows of fake-gpu'
+    edit a noisy '$col["time_high_s"] *= 2'
+    exits 4 quick compare a noisy --fail-if-slower 10
+    has err 'most rows too noisy to tell'
+    measure narrowed --set refine=no --set backends=fake-cpu
+    exits 0 quick compare a narrowed --fail-if-slower 10
+    has out '8 only in the baseline'
+}
+
+test_copied_gpu_rows_are_no_evidence() {
+    measure a --set refine=no
+    measure b --set refine=no --gpu-from a
+    exits 0 quick compare a b
+    has out 'of 4 rows'
+    has out '8 rows copied by --gpu-from'
+}
+
+test_a_moved_crossover_and_the_manifests_differences_are_shown() {
+    measure a --set refine=no
+    edit a b 'if (is_gpu) scale(3)'
+    sed -i 's/"usable_cpus": [0-9]*/"usable_cpus": 977/' b/manifest.json
+    exits 0 quick compare a b --out c
+    has out 'fake-gpu 64 to 128 128 to 256 2.00× the size'
+    has c/moves.csv 'a,b,gpu,64,128,128,256,2,moved'
+    has out 'cpu.usable_cpus a'
+    has out 'b 977'
+    lacks out 'created'
+}
+
+test_outliers_in_a_folder_of_runs_are_named_by_label() {
+    local node
+    for node in 1 2 3 4 5 6 7; do
+        CROSSOVER_FAKE=noise=0.02 measure "runs/$node" --label "node$node" --set refine=no --set "seed=$node"
+    done
+    exits 0 quick compare runs
+    has out 'No outlier among 7 runs'
+    mv runs/1 sound
+    edit sound runs/1 'if (is_gpu) scale(1.3)'
+    exits 0 fake compare runs --out c
+    has out '1 outlier among 7 runs, against their median: node1 gemv, all data resident: fake-gpu 1.'
+    has c/charts/*-time.svg 'other runs: GPU'
+}
+
+test_two_folders_of_sweeps_are_two_machines() {
+    measure x/one --set refine=no
+    measure x/two --set refine=no --set sizes=500
+    measure y/all --set refine=no --set sizes=32..256,500
+    exits 0 quick compare x y
+    has out 'y/all against x: of 15 rows, 15 the same'
+}
+
+test_a_hostile_label_or_sweep_name_stays_text() {
+    # shellcheck disable=SC2016
+    local label='=a"b'\''c <script> `touch x` $(touch x) é'
+    sed -i "s|small|$label|" c.ini
+    measure a --set refine=no --label "$label"
+    measure b --set refine=no --label $'red\033[31m\nline'
+    exits 0 fake compare a b --out c
+    has out "red?[31m?line against $label:"
+    has c/comparison.csv ",\"'=a\"\"b'c"
+    ! grep -qE '(^|,)"?=' c/*.csv || fail 'a cell is a formula'
+    has c/charts/*-speedup.svg '&lt;script'
+    [[ -z $(find . -name x) ]] || fail 'a label ran a command'
+}
+
+test_what_cannot_be_compared_is_refused_with_its_cause() {
+    measure a --set refine=no
+    mkdir empty soak timers
+    cp a/manifest.json timers
+    touch soak/soak.csv timers/timers.csv
+    exits 2 quick compare a
+    has err 'a is one run'
+    exits 2 quick compare a nowhere
+    has err 'nowhere is not a run folder: it does not exist'
+    exits 2 quick compare a empty
+    has err 'empty is neither a run folder nor a folder of them'
+    exits 2 quick compare a soak
+    has err 'a is a sweep and soak is a soak'
+    exits 2 quick compare timers timers
+    has err 'timer view'
+    exits 2 quick compare a a --out a
+    has err 'a holds a run'
+    edit a torn 'if (NR == 3) NF = 3'
+    exits 2 quick compare a torn
+    has err 'torn/measurements.csv:3'
+}
+
+test_noise_reads_as_the_same_and_a_planted_slowdown_is_found() {
+    local run
+    for run in 1 2; do
+        CROSSOVER_FAKE='noise=0.03 bias=0.02' measure "$run" --set refine=no --set "seed=$run" \
+            --set 'sizes=16..256 +8' --set iterations=1000
+    done
+    ! cmp -s 1/measurements.csv 2/measurements.csv || fail 'the runs have the same noise'
+    CROSSOVER=$build/bin/crossover exits 0 "$source_root/benchmarks/compare-check" 1 2
+    edit 2 faster 'scale(0.85)'
+    CROSSOVER=$build/bin/crossover exits 1 "$source_root/benchmarks/compare-check" 1 faster
+    [[ $(grep -c MISSED out) == 2 ]] || fail 'the check cannot fail'
+}
+
+run_tests
