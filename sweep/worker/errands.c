@@ -13,10 +13,10 @@ static bool is_workers_fault(xo_status status)
     return status.code == XO_CRASHED || status.code == XO_TIMEOUT;
 }
 
-xo_status errand_survey(struct worker *worker)
+xo_status errand_survey(struct worker *worker, const struct plugins *plugins)
 {
     struct catalog *catalog = &worker->mailbox->catalog;
-    modules_find(catalog);
+    modules_find(catalog, plugins);
     for (;;) {
         const xo_status status = worker_run(worker, ERRAND_SURVEY, SURVEY_TIMEOUT_S);
         const int culprit = worker->mailbox->pulse.actor;
@@ -64,4 +64,11 @@ xo_status errand_limits(struct worker *worker, struct limits *limits)
     const xo_status status = worker_run(worker, ERRAND_LIMITS, SURVEY_TIMEOUT_S);
     *limits = worker->mailbox->limits;
     return is_workers_fault(status) ? xo_ok() : status;
+}
+
+xo_status errand_soak(struct worker *worker, enum errand errand)
+{
+    const struct order *order = &worker->mailbox->order;
+    XO_TRY(worker_run(worker, errand, order->policy.timeout_s + order->key.scenario.idle_s));
+    return worker->mailbox->soak.status;
 }
