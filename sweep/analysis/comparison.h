@@ -25,10 +25,10 @@ enum change {
 };
 
 struct timing {
-    uint64_t id;            /* equal for partners */
-    uint64_t group;         /* equal for timings that one cause would slow together */
-    struct estimate time_s; /* NaN if it has none */
-    bool is_recorded;       /* taken from another run */
+    uint64_t id;              /* equal for partners */
+    uint64_t group;           /* equal for timings that one cause would slow together */
+    struct estimate time_s;   /* NaN if it has none */
+    bool is_recorded;         /* taken from another run */
     const void *whole, *part; /* what was timed, such as a race and its row */
     size_t repeat;            /* how many of its run's timings before it have its id */
 };

@@ -60,7 +60,8 @@ static xo_status judge_gate(const struct terminal *out, const struct comparison 
     struct phrase words = phrase_of("Passed: no %s was found slower by more than %g%%.",
                                     comparison->comparer->noun, 100 * comparison->band);
     if (unsure + unpartnered > 0)
-        phrase_add(&words, " Not checked: %zu too noisy to tell, %zu only in the baseline.", unsure, unpartnered);
+        phrase_add(&words, " Not checked: %zu too noisy to tell, %zu only in the baseline.", unsure,
+                   unpartnered);
     print_paragraph(out, STYLE_BOLD, 2, words.text);
     return xo_ok();
 }
@@ -70,7 +71,8 @@ static xo_status present(const struct invocation *invocation, const struct compa
 {
     const char *folder = flag_value(invocation, "out");
     struct charts_outcome charts = {0};
-    const xo_status files = folder != NULL ? comparison_write(comparison, folder, &charts) : xo_ok();
+    const xo_status files =
+        folder != NULL ? comparison_write(comparison, folder, &charts) : xo_ok();
     if (files.code == XO_BAD_INPUT)
         return files;
     print_comparison(&invocation->out, comparison);

@@ -77,7 +77,8 @@ static void write_key(FILE *out, const struct timing *timing)
     struct soak_line line = {0};
     if (timing != NULL)
         line.subject = *(const struct soak_subject *)timing->whole;
-    for (const struct column *column = SOAK_SHEET.columns; strcmp(column->name, "gain") != 0; column++)
+    for (const struct column *column = SOAK_SHEET.columns; strcmp(column->name, "gain") != 0;
+         column++)
         write_field(out, column == SOAK_SHEET.columns,
                     timing != NULL ? field_text(column, &line).text : column->name);
     write_field(out, false, timing != NULL ? timing->part : "period");
@@ -122,7 +123,8 @@ static void add_line(struct overlay *overlay, size_t run, const struct soak *soa
     overlay_line(overlay, run, 1, what);
     for (size_t first = 0; first < count; first += stride) {
         const struct span span = {first, first + stride < count ? first + stride : count};
-        overlay_point(overlay, (soak->windows[first].start_s + soak->windows[span.end - 1].end_s) / 2,
+        overlay_point(overlay,
+                      (soak->windows[first].start_s + soak->windows[span.end - 1].end_s) / 2,
                       (struct estimate){span_mean(soak, span, TIME_PER_CALL),
                                         span_quantile(soak, span, TIME_PER_CALL, 0),
                                         span_quantile(soak, span, TIME_PER_CALL, 1)});

@@ -42,8 +42,10 @@ static bool finish(struct overlay *overlay, const char *y_title, enum unit unit)
     const struct shared_curve *shared = overlay->chart->subject;
     if (!overlay_finish(overlay, y_title, unit))
         return false;
-    chart_set_text(overlay->chart, "x_title", size_title(curve_key(shared->entry->whole), 'N').text);
-    write_size_axis(overlay->chart, "x", axis_padded(axis_at_least(overlay->x, 1.2), 0.03, 0.03), 12);
+    chart_set_text(overlay->chart, "x_title",
+                   size_title(curve_key(shared->entry->whole), 'N').text);
+    write_size_axis(overlay->chart, "x", axis_padded(axis_at_least(overlay->x, 1.2), 0.03, 0.03),
+                    12);
     return true;
 }
 

@@ -12,9 +12,10 @@ static uint64_t curve_hash(const struct race_key *key)
     struct race_key sizeless = *key;
     sizeless.problem.rank = 0;
     sizeless.problem.batch = 0;
-    return text_hash(race_hash(&sizeless), phrase_of("%s %s %" PRId64 " %s", key->shape_pattern,
-                                                     key->batch_pattern, key->size2, key->size_class)
-                                               .text);
+    return text_hash(race_hash(&sizeless),
+                     phrase_of("%s %s %" PRId64 " %s", key->shape_pattern, key->batch_pattern,
+                               key->size2, key->size_class)
+                         .text);
 }
 
 static void add_race(struct timings *races, struct timings *timings, const struct race *race)
@@ -149,12 +150,14 @@ static void note_gaps(struct gaps *gaps, const struct curves *curves, const stru
 {
     const struct race *const *own = bsearch(key, curves->all_races, curves->race_count,
                                             sizeof(const struct race *), key_against_race);
-    const struct timing *partner = partner_in(gaps->baseline, &(struct timing){.id = race_hash(key)});
+    const struct timing *partner =
+        partner_in(gaps->baseline, &(struct timing){.id = race_hash(key)});
     gaps->races += own == NULL;
     if (own == NULL || partner == NULL)
         return;
     const struct race *before = partner->whole;
-    for (const struct measurement *row = before->rows; row < before->rows + before->row_count; row++)
+    for (const struct measurement *row = before->rows; row < before->rows + before->row_count;
+         row++)
         if (row->status == XO_OK && !has_backend(*own, row->backend) &&
             policy_allows(policy, row->backend, row->setting) &&
             word_index(gaps->backends.text, backend_title(row->backend)) < 0)

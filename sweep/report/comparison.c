@@ -8,8 +8,10 @@
 xo_status comparison_read(struct comparison *comparison, const char *const *paths, size_t count,
                           double band)
 {
-    static const struct comparer *const COMPARERS[RUN_KIND_COUNT] = {
-        [RUN_SWEEP] = &sweep_comparer, [RUN_STARTUP] = &startup_comparer, [RUN_SOAK] = &soak_comparer};
+    static const struct comparer *const COMPARERS[RUN_KIND_COUNT] = {[RUN_SWEEP] = &sweep_comparer,
+                                                                     [RUN_STARTUP] =
+                                                                         &startup_comparer,
+                                                                     [RUN_SOAK] = &soak_comparer};
     *comparison = (struct comparison){.band = band};
     XO_TRY(compared_runs_find(&comparison->runs, paths, count));
     const struct compared_runs *runs = &comparison->runs;
@@ -71,10 +73,10 @@ struct phrase gate_objection(const struct comparison *comparison, size_t run)
         objection = phrase_of("%s slower by more than %g%%",
                               counted(tally.of[CHANGE_SLOWER], noun).text, 100 * comparison->band);
     if (tally.of[CHANGE_LOST] > 0)
-        phrase_join(&objection, "; ",
-                    phrase_of("no time for %s that had one",
-                              counted(tally.of[CHANGE_LOST], noun).text)
-                        .text);
+        phrase_join(
+            &objection, "; ",
+            phrase_of("no time for %s that had one", counted(tally.of[CHANGE_LOST], noun).text)
+                .text);
     phrase_join(&objection, "; ", run_shortfall(comparison, run).text);
     if (tally.judged == 0)
         phrase_join(&objection, "; ", phrase_of("no %s that both measured", noun).text);

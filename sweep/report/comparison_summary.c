@@ -19,8 +19,7 @@ static void add_count(struct table *table, enum style style, size_t count)
     table_add(table, count > 0 ? style : STYLE_FAINT, phrase_of("%zu", count).text);
 }
 
-#define TALLY_HEADINGS                                                                             \
-    "same, slower, faster, unsure, median, lost, only baseline, only run"
+#define TALLY_HEADINGS "same, slower, faster, unsure, median, lost, only baseline, only run"
 
 static void add_tally(struct table *table, const char *name, const struct tally *tally)
 {
@@ -102,7 +101,8 @@ static void print_outliers(const struct terminal *terminal, const struct compari
             if (end - begin >= MOST_FINDINGS_SHOWN)
                 continue;
             table_add(&table, STYLE_BOLD, end == begin ? run_name(comparison, run) : "");
-            table_add(&table, STYLE_PLAIN, comparison->comparer->group_words(outlier->example).text);
+            table_add(&table, STYLE_PLAIN,
+                      comparison->comparer->group_words(outlier->example).text);
             table_add(&table, STYLE_PLAIN, finding_words(outlier, comparison->comparer->noun).text);
         }
         if (end - begin > MOST_FINDINGS_SHOWN) {
@@ -212,7 +212,8 @@ static void add_change(struct table *table, const struct comparison *comparison,
     const struct comparer *comparer = comparison->comparer;
     const struct pair *pair = shown.pair;
     const struct estimate ratio = pair->ratio;
-    table_add(table, STYLE_PLAIN, comparison->runs.count > 2 ? run_name(comparison, shown.run) : "");
+    table_add(table, STYLE_PLAIN,
+              comparison->runs.count > 2 ? run_name(comparison, shown.run) : "");
     table_add(table, STYLE_PLAIN, comparer->timing_words(pair->run).text);
     table_add(table, STYLE_PLAIN, readable_seconds(pair->baseline->time_s.value).text);
     if (pair->change == CHANGE_LOST) {
@@ -248,9 +249,10 @@ static void print_changes(const struct terminal *terminal, const struct comparis
         phrase_of("run, %s, baseline, time, ratio, interval", comparison->comparer->noun).text);
     for (size_t i = 0; i < count && i < MOST_CHANGES_SHOWN; i++)
         add_change(&table, comparison, top[i]);
-    print_heading(terminal, count > MOST_CHANGES_SHOWN
-                                ? phrase_of("%s: %d of %zu", heading, MOST_CHANGES_SHOWN, count).text
-                                : heading);
+    print_heading(terminal,
+                  count > MOST_CHANGES_SHOWN
+                      ? phrase_of("%s: %d of %zu", heading, MOST_CHANGES_SHOWN, count).text
+                      : heading);
     table_print(&table, terminal, true);
 }
 
@@ -259,8 +261,9 @@ static void print_caveats(const struct terminal *terminal, const struct comparis
     for (size_t run = 0; run < comparison->runs.count; run++) {
         const struct phrase shortfall = run_shortfall(comparison, run);
         if (shortfall.text[0] != '\0')
-            print_paragraph(terminal, STYLE_BOLD, 0,
-                            phrase_of("%s has %s.", run_name(comparison, run), shortfall.text).text);
+            print_paragraph(
+                terminal, STYLE_BOLD, 0,
+                phrase_of("%s has %s.", run_name(comparison, run), shortfall.text).text);
     }
     if (comparison->runs.left_out > 0)
         print_paragraph(terminal, STYLE_PLAIN, 0,

@@ -153,13 +153,25 @@ test_what_cannot_be_compared_is_refused_with_its_cause() {
     has err 'torn/measurements.csv:3'
 }
 
-test_noise_reads_as_the_same_and_a_planted_slowdown_is_found() {
+# twice MODEL: two runs, 1 and 2, of the fake machine with that noise.
+twice() {
     local run
     for run in 1 2; do
-        CROSSOVER_FAKE='noise=0.03 bias=0.02' measure "$run" --set refine=no --set "seed=$run" \
+        CROSSOVER_FAKE=$1 measure "$run" --set refine=no --set "seed=$run" \
             --set 'sizes=16..256 +8' --set iterations=1000
     done
     ! cmp -s 1/measurements.csv 2/measurements.csv || fail 'the runs have the same noise'
+}
+
+test_disturbed_turns_make_a_row_unsure_and_never_changed() {
+    twice 'noise=0.03 bias=0.02'
+    exits 0 quick compare 1 2
+    has out ' 0 slower, 0 faster'
+    lacks out ' 0 too noisy'
+}
+
+test_processes_that_differ_a_little_are_the_same_and_a_planted_slowdown_is_found() {
+    twice bias=0.02
     CROSSOVER=$build/bin/crossover exits 0 "$source_root/benchmarks/compare-check" 1 2
     edit 2 faster 'scale(0.85)'
     CROSSOVER=$build/bin/crossover exits 1 "$source_root/benchmarks/compare-check" 1 faster

@@ -24,7 +24,8 @@ static struct path startup_with(const char *name, double driver_s)
         struct startup_process process =
             startup_process_of((struct startup_variant){BUILD_NATIVE, LOADING_LAZY}, number);
         for (int phase = 0; phase <= STARTUP_CUFFT; phase++)
-            process.time_s[phase] = (phase == STARTUP_DRIVER ? driver_s : 1e-3) * (1 + 0.01 * number);
+            process.time_s[phase] =
+                (phase == STARTUP_DRIVER ? driver_s : 1e-3) * (1 + 0.01 * number);
         process.time_s[STARTUP_WALL] = driver_s + 0.011;
         if (isnan(driver_s))
             process.status = xo_fail(XO_CRASHED, "died");

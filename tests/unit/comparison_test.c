@@ -136,8 +136,10 @@ static struct record record_of(const char *winners)
     struct record record = {0};
     struct race_key key = key_from("op = gemv\nsizes = 1");
     for (; *winners != '\0'; winners++, key.size *= 2) {
-        const struct race race =
-            race_with_speedup(&key, 1, *winners == 'c' ? 0.5 : *winners == 'g' ? 2 : 1);
+        const struct race race = race_with_speedup(&key, 1,
+                                                   *winners == 'c'   ? 0.5
+                                                   : *winners == 'g' ? 2
+                                                                     : 1);
         record_add(&record, &race);
     }
     return record;
