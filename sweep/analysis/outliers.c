@@ -119,6 +119,20 @@ static void judge_group(struct outliers *outliers, const struct standing *group,
     }
 }
 
+static size_t count_judged_runs(const struct standing *all, size_t count, size_t run_count)
+{
+    bool *is_judged = allocate_zeroed(run_count, sizeof *is_judged);
+    size_t judged = 0;
+    for (const struct standing *own = all; own < all + count; own++) {
+        if (own->change != CHANGE_ONLY_RUN && !is_judged[own->run]) {
+            is_judged[own->run] = true;
+            judged++;
+        }
+    }
+    free(is_judged);
+    return judged;
+}
+
 struct outliers outliers_of(const struct timings *runs, size_t run_count, double band)
 {
     struct outliers outliers = {0};
@@ -142,6 +156,7 @@ struct outliers outliers_of(const struct timings *runs, size_t run_count, double
             end++;
         judge_group(&outliers, all + begin, end - begin, run_count, band);
     }
+    outliers.judged_runs = count_judged_runs(all, count, run_count);
     free(all);
     if (outliers.count > 0)
         qsort(outliers.items, outliers.count, sizeof *outliers.items, by_run_then_gravity);

@@ -21,6 +21,7 @@ struct outlier {
 struct outliers {
     struct outlier *items;
     size_t count;
+    size_t judged_runs; /* those with a timing that has enough peers */
 };
 
 struct outliers outliers_of(const struct timings *runs, size_t run_count, double band);

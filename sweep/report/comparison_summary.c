@@ -112,13 +112,21 @@ static void print_outliers(const struct terminal *terminal, const struct compari
             table_add(&table, STYLE_PLAIN, "");
         }
     }
-    print_paragraph(terminal, STYLE_BOLD, 0,
-                    phrase_of("%s among %zu runs, against their median%s",
-                              odd_runs > 0 ? counted(odd_runs, "outlier").text : "No outlier",
-                              comparison->runs.count, odd_runs > 0 ? ":" : ".")
-                        .text);
+    const size_t unjudged = comparison->runs.count - outliers->judged_runs;
+    if (odd_runs > 0 || outliers->judged_runs > 0)
+        print_paragraph(terminal, STYLE_BOLD, 0,
+                        phrase_of("%s among %zu runs, against their median%s",
+                                  odd_runs > 0 ? counted(odd_runs, "outlier").text : "No outlier",
+                                  comparison->runs.count, odd_runs > 0 ? ":" : ".")
+                            .text);
     if (odd_runs > 0)
         table_print(&table, terminal, false);
+    if (unjudged > 0)
+        print_paragraph(
+            terminal, STYLE_BOLD, 0,
+            phrase_of("Not set against a median: %s with no %s that two others timed too.",
+                      counted(unjudged, "run").text, comparison->comparer->noun)
+                .text);
 }
 
 static void print_runs(const struct terminal *terminal, const struct comparison *comparison)
@@ -256,6 +264,23 @@ static void print_changes(const struct terminal *terminal, const struct comparis
     table_print(&table, terminal, true);
 }
 
+/* The manifests' differences would not show a warning that all runs have. */
+static void print_first_warning(const struct terminal *terminal, const struct compared_runs *runs)
+{
+    const char *first = NULL;
+    size_t warned = 0;
+    for (size_t run = 0; run < runs->count; run++) {
+        const json_t *warnings = json_object_get(runs->items[run].folders->manifest, "warnings");
+        const char *warning = json_string_value(json_array_get(warnings, 0));
+        first = first != NULL ? first : warning;
+        warned += warning != NULL;
+    }
+    if (warned > 0)
+        print_paragraph(
+            terminal, STYLE_PLAIN, 0,
+            phrase_of("%s had a warning, such as: %s", counted(warned, "run").text, first).text);
+}
+
 static void print_caveats(const struct terminal *terminal, const struct comparison *comparison)
 {
     for (size_t run = 0; run < comparison->runs.count; run++) {
@@ -265,6 +290,7 @@ static void print_caveats(const struct terminal *terminal, const struct comparis
                 terminal, STYLE_BOLD, 0,
                 phrase_of("%s has %s.", run_name(comparison, run), shortfall.text).text);
     }
+    print_first_warning(terminal, &comparison->runs);
     if (comparison->runs.left_out > 0)
         print_paragraph(terminal, STYLE_PLAIN, 0,
                         phrase_of("Left out: %s of another kind.",

@@ -86,12 +86,13 @@ test_copied_gpu_rows_are_no_evidence() {
 test_a_moved_crossover_and_the_manifests_differences_are_shown() {
     measure a --set refine=no
     edit a b 'if (is_gpu) scale(3)'
-    sed -i 's/"usable_cpus": [0-9]*/"usable_cpus": 977/' b/manifest.json
+    sed -i 's/"usable_cpus": [0-9]*/"usable_cpus": 977/; s/"warnings": \[\]/"warnings": ["busy"]/' b/manifest.json
     exits 0 quick compare a b --out c
     has out 'fake-gpu 64 to 128 128 to 256 2.00× the size'
     has c/moves.csv 'a,b,gpu,64,128,128,256,2,moved'
     has out 'cpu.usable_cpus a'
     has out 'b 977'
+    has out 'had a warning, such as:'
     lacks out 'created'
 }
 
@@ -107,6 +108,14 @@ test_outliers_in_a_folder_of_runs_are_named_by_label() {
     exits 0 fake compare runs --out c
     has out '1 outlier among 7 runs, against their median: node1 gemv, all data resident: fake-gpu 1.'
     has c/charts/*-time.svg 'other runs: GPU'
+}
+
+test_runs_with_nothing_in_common_are_not_cleared() {
+    local size
+    for size in 10 20 30; do measure "runs/$size" --set "sizes=$size"; done
+    exits 0 quick compare runs
+    has out 'Not set against a median: 3 runs'
+    lacks out 'No outlier'
 }
 
 test_two_folders_of_sweeps_are_two_machines() {
