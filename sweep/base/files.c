@@ -5,11 +5,15 @@
 #include "base/units.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { PIPE_WRITER_WAIT_MS = 500 };
 
 struct path path_join(const char *folder, const char *name)
 {
@@ -53,11 +57,45 @@ xo_status make_folders(const char *path)
     return xo_ok();
 }
 
+static xo_status too_large(const char *path, size_t most_bytes)
+{
+    return xo_fail(XO_BAD_INPUT, "%.400s is larger than the limit of %s", path,
+                   readable_bytes((double)most_bytes).text);
+}
+
+static xo_status check_readable(FILE *in, const char *path, size_t most_bytes)
+{
+    struct stat details;
+    if (fstat(fileno(in), &details) != 0 || fcntl(fileno(in), F_SETFL, 0) != 0)
+        return file_failure(XO_BAD_INPUT, "read", path);
+    if (S_ISREG(details.st_mode) && (size_t)details.st_size > most_bytes)
+        return too_large(path, most_bytes);
+    if (!S_ISFIFO(details.st_mode))
+        return xo_ok();
+    /* A writer that has come, however slow, makes the read wait for it. */
+    poll(&(struct pollfd){fileno(in), POLLIN, 0}, 1, PIPE_WRITER_WAIT_MS);
+    return ungetc(getc(in), in) != EOF
+               ? xo_ok()
+               : xo_fail(XO_BAD_INPUT, "%.400s is a pipe that nothing writes to", path);
+}
+
+xo_status open_to_read(const char *path, size_t most_bytes, FILE **in)
+{
+    /* Without O_NONBLOCK, opening a named pipe waits for a writer for ever. */
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return file_failure(XO_BAD_INPUT, "read", path);
+    *in = required(fdopen(fd, "r"));
+    const xo_status status = check_readable(*in, path, most_bytes);
+    if (status.code != XO_OK)
+        fclose(*in);
+    return status;
+}
+
 xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *bytes)
 {
-    FILE *in = fopen(path, "re");
-    if (in == NULL)
-        return file_failure(XO_BAD_INPUT, "read", path);
+    FILE *in = NULL;
+    XO_TRY(open_to_read(path, most_bytes, &in));
     /* The size is not asked for, since a pipe has none. */
     *text = NULL;
     *bytes = 0;
@@ -72,8 +110,7 @@ xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *by
     if (ferror(in))
         status = file_failure(XO_BAD_INPUT, "read", path);
     else if (*bytes > most_bytes)
-        status = xo_fail(XO_BAD_INPUT, "%s is larger than the limit of %s", path,
-                         readable_bytes((double)most_bytes).text);
+        status = too_large(path, most_bytes);
     fclose(in);
     if (status.code != XO_OK) {
         free(*text);

@@ -21,6 +21,9 @@ struct path installed_path(const char *relative);
 xo_status file_failure(xo_code code, const char *action, const char *path);
 xo_status make_folders(const char *path);
 
+/* Refuses a file that is too large without reading it, and a pipe that nothing writes to. The
+ * caller closes `*in`. Failures are XO_BAD_INPUT. */
+xo_status open_to_read(const char *path, size_t most_bytes, FILE **in);
 /* The caller frees `*text`, which ends with an added NUL. Failures are XO_BAD_INPUT. */
 xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *bytes);
 

@@ -61,12 +61,16 @@ bool text_next_item(const char **rest, char separator, struct phrase *item)
 {
     if (*rest == NULL)
         return false;
-    const char *end = strchrnul(*rest, separator);
-    const size_t length = (size_t)(end - *rest);
-    const bool fits = length < sizeof item->text;
-    struct phrase raw = phrase_of("%.*s%s", fits ? (int)length : 60, *rest, fits ? "" : "...");
-    TEXT_SET(item->text, text_trim(raw.text));
+    const char *start = *rest, *end = strchrnul(start, separator);
     *rest = *end == '\0' ? NULL : end + 1;
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    if ((size_t)(end - start) < sizeof item->text)
+        *(char *)mempcpy(item->text, start, (size_t)(end - start)) = '\0';
+    else
+        *item = phrase_of("%.60s...", start);
     return true;
 }
 

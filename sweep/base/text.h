@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define DIGITS "0123456789"
+
 /* A short string that can be returned by value, and used in the expression that made it. */
 struct phrase {
     char text[512];

@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include "base/encoding.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -11,6 +12,31 @@ static void value_release(struct typed_value *value)
     *value = (struct typed_value){0};
 }
 
+static size_t quote_bytes(const char *text)
+{
+    static const char *const QUOTES[] = {"\"", "'", "“", "”", "„", "‘", "’"};
+    for (size_t i = 0; i < COUNT_OF(QUOTES); i++)
+        if (strncmp(text, QUOTES[i], strlen(QUOTES[i])) == 0)
+            return strlen(QUOTES[i]);
+    return 0;
+}
+
+/* No value has a quote in it, so those around the whole or around its items can go. */
+static char *tidy_copy(const char *typed)
+{
+    char *text = duplicate_text(typed), *to = text;
+    for (const char *at = with_plain_spaces(text); *at != '\0';) {
+        const size_t bytes = quote_bytes(at);
+        if (bytes > 0 && (to == text || strchr(", ", to[-1]) || strchr(", ", at[bytes])))
+            at += bytes;
+        else
+            *to++ = *at++;
+    }
+    *to = '\0';
+    const char *trimmed = text_trim(text);
+    return memmove(text, trimmed, strlen(trimmed) + 1);
+}
+
 xo_status section_set(struct section *section, const char *key, const char *text, const char *place)
 {
     int id = 0;
@@ -19,7 +45,7 @@ xo_status section_set(struct section *section, const char *key, const char *text
     if (value->text != NULL)
         return xo_fail(XO_BAD_INPUT, "%s: '%s' is already set, at %s; a comma makes a list", place,
                        key, value->place);
-    *value = (struct typed_value){duplicate_text(text), duplicate_text(place)};
+    *value = (struct typed_value){tidy_copy(text), duplicate_text(place)};
     return xo_ok();
 }
 

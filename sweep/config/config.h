@@ -46,11 +46,14 @@ struct typed_value config_value(const struct config *config, const struct sweep 
 const struct sweep *config_sweep(const struct config *config, const char *name);
 void config_release(struct config *config);
 
-/* read.c */
+/* read.c. `path` names the text in messages. */
+xo_status config_parse(struct config *config, const char *path, const char *raw, size_t bytes);
 xo_status config_read(struct config *config, const char *path);
 /* expand.c */
 xo_status config_expand(struct config *config);
 /* write.c: an expanded config, with every default written out. The caller frees the text. */
 char *config_text(const struct config *config);
+/* Whether that text is sure to stay within MOST_CONFIG_BYTES. Needs no expanding. */
+bool config_text_fits(const struct config *config);
 
 #endif

@@ -1,17 +1,30 @@
-/* Multiplies each sweep's lists out into its races. */
+/* Multiplies each sweep's lists out into its races. A rehearsal comes first, which only counts, so
+ * that a config past a limit is refused at once and with nothing allocated. */
 #include "config/config.h"
 
 #include "base/memory.h"
+#include "base/units.h"
+#include "config/commas.h"
 #include "config/spelling.h"
 
+#include <search.h>
 #include <stdlib.h>
 
-enum { LONGEST_LIST = 1000 };
+/* A step is one list item or size tried. Repeats make steps and no races. */
+enum { LONGEST_LIST = 1000, MOST_STEPS = 1000000 };
+
+/* Of the whole config. */
+struct tally {
+    size_t races, steps;
+};
 
 struct expansion {
     const struct config *config;
     struct sweep *sweep;
-    size_t *races_so_far; /* in the whole config */
+    bool is_rehearsal;
+    size_t times; /* a rehearsal tries one size, which stands for this many */
+    struct tally *tally;
+    void **kinds_seen; /* operations with their types: gemv and sgemv are one */
 };
 
 static xo_status expand_from(const struct expansion *expansion, struct draft draft, int id);
@@ -22,17 +35,35 @@ static xo_status blame(const struct expansion *expansion, int id, xo_status stat
     return status_at(place, status_at(OPTIONS[id].name, status));
 }
 
+static xo_status past_limit(const struct expansion *expansion, int limit, const char *what)
+{
+    return xo_fail(XO_BAD_INPUT, "%s: [%s] takes the run past the limit of %d %s",
+                   expansion->sweep->place, expansion->sweep->name, limit, what);
+}
+
 static xo_status apply_item(const struct expansion *expansion, struct draft *draft, int id,
                             const char *item)
 {
-    if (item[0] == '\0')
-        return blame(expansion, id, xo_fail(XO_BAD_INPUT, "a value is missing"));
-    return blame(expansion, id, OPTIONS[id].apply(draft, item));
+    draft->sizes.tried = draft->sizes2.tried = 0;
+    const xo_status status = item[0] != '\0' ? OPTIONS[id].apply(draft, item)
+                                             : xo_fail(XO_BAD_INPUT, "a value is missing");
+    if (status.code != XO_OK)
+        return blame(expansion, id, status);
+    expansion->tally->steps += expansion->times + draft->sizes.tried + draft->sizes2.tried;
+    return expansion->tally->steps <= MOST_STEPS
+               ? xo_ok()
+               : past_limit(expansion, MOST_STEPS, "list items and sizes, repeats included");
 }
 
 static const char *text_of(const struct expansion *expansion, int id)
 {
     return config_value(expansion->config, expansion->sweep, (enum option_id)id).text;
+}
+
+static bool holds_numbers(int id)
+{
+    return id == OPTION_SHAPE || id == OPTION_BATCH || id == OPTION_IDLE || id == OPTION_SIZES ||
+           id == OPTION_SIZES2;
 }
 
 static xo_status apply_shared_options(const struct expansion *expansion, struct draft *draft)
@@ -44,7 +75,11 @@ static xo_status apply_shared_options(const struct expansion *expansion, struct 
             return xo_fail(XO_BAD_INPUT, "%s: [%s] needs '%s'", expansion->sweep->place,
                            expansion->sweep->name, OPTIONS[id].name);
         if (OPTIONS[id].kind == SINGLE && strchr(rest, ',') != NULL)
-            return blame(expansion, id, xo_fail(XO_BAD_INPUT, "takes one value, not a list"));
+            return blame(expansion, id,
+                         xo_fail(XO_BAD_INPUT, "takes one value, not a list; write numbers with no "
+                                               "comma, as in 1000 or 2.5"));
+        if (holds_numbers(id))
+            XO_TRY(blame(expansion, id, check_commas(rest)));
         while (OPTIONS[id].kind != MULTIPLIES && text_next_item(&rest, ',', &item))
             XO_TRY(apply_item(expansion, draft, id, item.text));
     }
@@ -53,11 +88,11 @@ static xo_status apply_shared_options(const struct expansion *expansion, struct 
 
 static xo_status add_race(const struct expansion *expansion, const struct race_key *key)
 {
-    struct sweep *sweep = expansion->sweep;
-    if (++*expansion->races_so_far > MOST_RACES)
-        return xo_fail(XO_BAD_INPUT, "%s: [%s] takes the run past the limit of %d races",
-                       sweep->place, sweep->name, MOST_RACES);
-    APPEND(sweep->races, sweep->race_count, *key);
+    expansion->tally->races += expansion->times;
+    if (expansion->tally->races > MOST_RACES)
+        return past_limit(expansion, MOST_RACES, "races");
+    if (!expansion->is_rehearsal)
+        APPEND(expansion->sweep->races, expansion->sweep->race_count, *key);
     return xo_ok();
 }
 
@@ -65,36 +100,49 @@ static xo_status add_race(const struct expansion *expansion, const struct race_k
 static xo_status expand_sizes(const struct expansion *expansion, struct draft draft)
 {
     const bool has_n = key_uses(&draft.key, 'N'), has_p = key_uses(&draft.key, 'P');
-    for (size_t p = 0; p < (has_p ? draft.sizes2.count : 1); p++) {
-        for (size_t n = 0; n < (has_n ? draft.sizes.count : 1); n++) {
-            const xo_status status = key_resize(&draft.key, has_n ? draft.sizes.values[n] : 0,
-                                                has_p ? draft.sizes2.values[p] : 0);
-            XO_TRY(blame(expansion, has_n ? OPTION_SIZES : OPTION_SHAPE, status));
-            XO_TRY(expand_from(expansion, draft, OPTION_DATA));
-        }
+    const size_t n_count = has_n ? draft.sizes.count : 1;
+    const size_t count = n_count * (has_p ? draft.sizes2.count : 1);
+    if (count > MOST_RACES)
+        return past_limit(expansion, MOST_RACES, "races");
+    struct expansion each = *expansion;
+    each.times = expansion->is_rehearsal ? count : 1;
+    for (size_t i = 0; i < count; i += each.times) {
+        const xo_status status = key_resize(&draft.key, has_n ? draft.sizes.values[i % n_count] : 0,
+                                            has_p ? draft.sizes2.values[i / n_count] : 0);
+        XO_TRY(blame(expansion, has_n ? OPTION_SIZES : OPTION_SHAPE, status));
+        XO_TRY(expand_from(&each, draft, OPTION_DATA));
     }
     return xo_ok();
 }
 
+static int by_race(const void *a, const void *b)
+{
+    return compare_races(a, b);
+}
+
+/* `*seen` is a tree of tsearch, which owns its keys. */
+static bool is_first_sight(void **seen, const struct race_key *key)
+{
+    if (tfind(key, seen, by_race) != NULL)
+        return false;
+    required(tsearch(memcpy(allocate_zeroed(1, sizeof *key), key, sizeof *key), seen, by_race));
+    return true;
+}
+
 /* Items that spell the same thing, as c32 and f32 do for an FFT, count once. */
 static xo_status expand_items(const struct expansion *expansion, struct draft draft, int id,
-                              struct race_key **seen)
+                              void **seen)
 {
-    size_t seen_count = 0, item_count = 0;
+    size_t item_count = 0;
     struct phrase item;
     for (const char *rest = text_of(expansion, id); text_next_item(&rest, ',', &item);) {
         if (++item_count > LONGEST_LIST)
             return blame(expansion, id,
                          xo_fail(XO_BAD_INPUT, "more than the limit of %d items", LONGEST_LIST));
         XO_TRY(apply_item(expansion, &draft, id, item.text));
-        size_t twin = 0;
-        while (twin < seen_count && compare_races(&(*seen)[twin], &draft.key) != 0)
-            twin++;
-        if (twin < seen_count)
-            continue;
-        APPEND(*seen, seen_count, draft.key);
-        XO_TRY(id == OPTION_BATCH ? expand_sizes(expansion, draft)
-                                  : expand_from(expansion, draft, id + 1));
+        if (is_first_sight(seen, &draft.key))
+            XO_TRY(id == OPTION_BATCH ? expand_sizes(expansion, draft)
+                                      : expand_from(expansion, draft, id + 1));
     }
     return xo_ok();
 }
@@ -103,9 +151,10 @@ static xo_status expand_from(const struct expansion *expansion, struct draft dra
 {
     if (OPTIONS[id].kind != MULTIPLIES)
         return add_race(expansion, &draft.key);
-    struct race_key *seen = NULL;
-    const xo_status status = expand_items(expansion, draft, id, &seen);
-    free(seen);
+    void *seen = NULL;
+    const xo_status status =
+        expand_items(expansion, draft, id, id == OPTION_TYPE ? expansion->kinds_seen : &seen);
+    tdestroy(seen, free);
     return status;
 }
 
@@ -130,20 +179,37 @@ static xo_status expand_sweep(const struct expansion *expansion, struct draft *d
     XO_TRY(apply_shared_options(expansion, draft));
     expansion->sweep->policy = draft->policy;
     XO_TRY(expand_from(expansion, *draft, OPTION_OP));
+    if (expansion->is_rehearsal)
+        return xo_ok();
     XO_TRY(check_used(expansion, OPTION_SIZES, 'N'));
     return check_used(expansion, OPTION_SIZES2, 'P');
 }
 
-xo_status config_expand(struct config *config)
+static xo_status expand_sweeps(struct config *config, bool is_rehearsal)
 {
-    size_t races_so_far = 0;
+    struct tally tally = {0};
     xo_status status = xo_ok();
     for (size_t i = 0; i < config->sweep_count && status.code == XO_OK; i++) {
         struct draft draft = {0};
-        status =
-            expand_sweep(&(struct expansion){config, &config->sweeps[i], &races_so_far}, &draft);
+        void *kinds_seen = NULL;
+        status = expand_sweep(
+            &(struct expansion){config, &config->sweeps[i], is_rehearsal, 1, &tally, &kinds_seen},
+            &draft);
+        tdestroy(kinds_seen, free);
         free(draft.sizes.values);
         free(draft.sizes2.values);
     }
     return status;
+}
+
+xo_status config_expand(struct config *config)
+{
+    /* Otherwise the run's own config.ini would not read back. */
+    if (!config_text_fits(config))
+        return xo_fail(XO_BAD_INPUT,
+                       "%s: with every key written out in every sweep, the config is larger than "
+                       "the limit of %s",
+                       config->sweeps[0].place, readable_bytes(MOST_CONFIG_BYTES).text);
+    XO_TRY(expand_sweeps(config, true));
+    return expand_sweeps(config, false);
 }

@@ -28,16 +28,15 @@ static bool skip(const char **at, const char *token)
 /* Unsigned decimals only. Left to itself, strtod would take "0x10", "inf" and the dot of "8..9". */
 static bool scan_decimal(const char **at, double *value)
 {
-    const char *const digits = "0123456789";
-    const char *start = after_spaces(*at), *end = start + strspn(start, digits);
+    const char *start = after_spaces(*at), *end = start + strspn(start, DIGITS);
     if (end[0] == '.' && isdigit((unsigned char)end[1]))
-        end += 1 + strspn(end + 1, digits);
+        end += 1 + strspn(end + 1, DIGITS);
     if (end == start)
         return false;
     if (tolower((unsigned char)end[0]) == 'e') {
         const char *exponent = end + 1 + (end[1] == '-' || end[1] == '+');
         if (isdigit((unsigned char)*exponent))
-            end = exponent + strspn(exponent, digits);
+            end = exponent + strspn(exponent, DIGITS);
     }
     *value = strtod(phrase_of("%.*s", (int)(end - start), start).text, NULL);
     *at = after_spaces(end);
@@ -53,6 +52,9 @@ static xo_status scan_count(const char **at, const char *whole, int64_t most, in
                        "'%s' starts with a zero; commas part the items of a list, so write 1024, "
                        "not 1,024",
                        whole);
+    const char *point = start + strspn(start, DIGITS);
+    if (strncmp(point, ".000", 4) == 0 && (point[4] == '\0' || !strchr(DIGITS "eE", point[4])))
+        return xo_fail(XO_BAD_INPUT, "the point in '%s' may group thousands; leave it out", whole);
     if (!scan_decimal(at, &value) || (skip(at, "^") && !scan_decimal(at, &exponent)))
         return xo_fail(XO_BAD_INPUT, "expected a number such as 100, 4k or 2^20 in '%s'", whole);
     value = pow(value, exponent);
@@ -80,9 +82,15 @@ xo_status parse_count(const char *text, int64_t most, int64_t *count)
 
 static xo_status add_size(struct sizes *sizes, int64_t size)
 {
-    size_t at = sizes->count;
-    while (at > 0 && sizes->values[at - 1] > size)
-        at--;
+    size_t at = 0;
+    for (size_t end = sizes->count; at < end;) {
+        const size_t middle = (at + end) / 2;
+        if (sizes->values[middle] <= size)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    sizes->tried++;
     if (at > 0 && sizes->values[at - 1] == size)
         return xo_ok();
     if (sizes->count == MOST_SIZES)
@@ -101,6 +109,8 @@ xo_status parse_sizes(const char *text, struct sizes *sizes)
     XO_TRY(scan_count(&at, text, LARGEST_SIZE, &first));
     last = first;
     if (skip(&at, "..")) {
+        if (*at == '.')
+            return xo_fail(XO_BAD_INPUT, "a range has two dots, as in 8..64, not '%s'", text);
         XO_TRY(scan_count(&at, text, LARGEST_SIZE, &last));
         if (skip(&at, "+"))
             XO_TRY(scan_count(&at, text, LARGEST_SIZE, &step));
@@ -161,16 +171,19 @@ struct phrase pattern_text(const struct pattern *pattern)
 
 xo_status parse_seconds(const char *text, double *seconds)
 {
-    static const double NANOSECONDS[] = {1, 1e3, 1e3, 1e6, 1e9, 60e9, 3600e9};
+    static const double NANOSECONDS[] = {1, 1e3, 1e3, 1e3, 1e6, 1e9, 60e9, 3600e9};
     const char *at = text;
     double value = 0;
     const bool has_number = scan_decimal(&at, &value);
-    const int unit =
-        has_number && value == 0 && *at == '\0' ? 0 : word_index("ns, us, µs, ms, s, min, h", at);
+    /* The micro sign, and the Greek letter that looks like it. */
+    const int unit = has_number && value == 0 && *at == '\0'
+                         ? 0
+                         : word_index("ns, us, \u00B5s, \u03BCs, ms, s, min, h", at);
     if (!has_number || unit < 0)
         return xo_fail(XO_BAD_INPUT, "expected a time with its unit, such as 1ms or 30s, not '%s'",
                        text);
-    *seconds = round(value * NANOSECONDS[unit]) / 1e9;
+    /* A row keeps nine digits of it, and must still name the same race. */
+    *seconds = strtod(phrase_of("%.9g", round(value * NANOSECONDS[unit])).text, NULL) / 1e9;
     return *seconds <= 1e6 ? xo_ok() : xo_fail(XO_BAD_INPUT, "'%s' is too long a time", text);
 }
 

@@ -12,6 +12,7 @@ enum { MOST_SIZES = 10000, DEFAULT_QUEUE_DEPTH = 100, DEEPEST_QUEUE = 10000 };
 struct sizes {
     int64_t *values;
     size_t count;
+    size_t tried; /* repeats included: a measure of the work done */
 };
 
 /* One dimension: a number, or a multiple of N or P. */

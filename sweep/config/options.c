@@ -3,6 +3,7 @@
 #include "config/spelling.h"
 #include "ops/ops.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -11,16 +12,24 @@ enum { MOST_THREADS = 4096, MOST_ITERATIONS = 1000000000 };
 
 static xo_status apply_op(struct draft *draft, const char *item)
 {
-    draft->op = operation_named(item);
-    if (draft->op == NULL)
-        return unknown_word("operation", item, operation_names().text);
+    XO_TRY(spell_operation(item, &draft->op, &draft->implied_type));
     TEXT_SET(draft->key.problem.op, draft->op->name);
+    draft->key.problem.type = draft->implied_type;
     return xo_ok();
 }
 
 static xo_status apply_type(struct draft *draft, const char *item)
 {
-    return spell_type(draft->op, item, &draft->key);
+    if (draft->implied_type == XO_UNTYPED)
+        return spell_type(draft->op, item, &draft->key);
+    const struct phrase implied = word_at(TYPE_WORDS, (int)draft->implied_type);
+    XO_TRY(
+        spell_type(draft->op, strcasecmp(item, "default") == 0 ? implied.text : item, &draft->key));
+    if (draft->key.problem.type == draft->implied_type)
+        return xo_ok();
+    return xo_fail(
+        XO_BAD_INPUT, "%s contradicts %c%s, which is %s; write %s, or leave the type out", item,
+        BLAS_LETTERS[draft->implied_type], draft->op->name, implied.text, draft->op->name);
 }
 
 static xo_status apply_variant(struct draft *draft, const char *item)
@@ -124,11 +133,12 @@ static xo_status apply_threads(struct draft *draft, const char *item)
     if (strcasecmp(item, "auto") == 0)
         return xo_ok();
     if (strcasecmp(item, "max") == 0)
-        return add_thread_counts(&draft->policy, &(struct sizes){&(int64_t){ALL_THREADS}, 1});
+        return add_thread_counts(&draft->policy, &(struct sizes){&(int64_t){ALL_THREADS}, 1, 0});
     struct sizes counts = {0};
     xo_status status = parse_sizes(item, &counts);
     if (status.code == XO_OK)
         status = add_thread_counts(&draft->policy, &counts);
+    draft->sizes.tried += counts.tried;
     free(counts.values);
     return status;
 }
@@ -171,7 +181,8 @@ static xo_status apply_budget(struct draft *draft, const char *item)
 
 static xo_status apply_refine(struct draft *draft, const char *item)
 {
-    return apply_switch("answer", item, "no, yes, false, true, off, on", &draft->policy.refines);
+    return apply_switch("answer", item, "no, yes, false, true, off, on, 0, 1",
+                        &draft->policy.refines);
 }
 
 static xo_status apply_tie(struct draft *draft, const char *item)
@@ -188,7 +199,7 @@ static xo_status apply_seed(struct draft *draft, const char *item)
 {
     errno = 0;
     draft->policy.seed = strtoull(item, NULL, 10);
-    if (errno != 0 || item[strspn(item, "0123456789")] != '\0')
+    if (errno != 0 || item[strspn(item, DIGITS)] != '\0')
         return xo_fail(XO_BAD_INPUT, "expected a whole number below 2^64, not '%s'", item);
     return xo_ok();
 }
@@ -240,4 +251,22 @@ struct phrase option_names(void)
     for (int id = 0; id < OPTION_COUNT; id++)
         phrase_join(&names, ", ", OPTIONS[id].name);
     return names;
+}
+
+bool option_may_take(enum option_id id, const char *word)
+{
+    if (isdigit((unsigned char)word[0]))
+        return true;
+    if (id == OPTION_BACKENDS)
+        return word_index(CROSSOVER_BACKENDS, word) >= 0;
+    bool is_taken = false;
+    for (size_t i = 0; operation_at(i) != NULL && word[0] != '\0' && !is_taken; i++) {
+        struct draft draft = {.op = operation_at(i),
+                              .implied_type = XO_UNTYPED,
+                              .key.problem = {.dim = {1, 1, 1}, .batch = 1}};
+        is_taken = OPTIONS[id].apply(&draft, word).code == XO_OK;
+        free(draft.sizes.values);
+        free(draft.sizes2.values);
+    }
+    return is_taken;
 }

@@ -39,6 +39,7 @@ enum option_kind { MULTIPLIES, COLLECTS, SINGLE };
 /* What the options of one sweep are applied to. */
 struct draft {
     const xo_operation *op;
+    xo_type implied_type; /* by a name such as sgemv; otherwise XO_UNTYPED */
     struct race_key key;
     struct sizes sizes, sizes2;
     struct policy policy;
@@ -56,5 +57,8 @@ extern const struct option OPTIONS[OPTION_COUNT];
 
 /* Comma-separated, in the table's order. */
 struct phrase option_names(void);
+
+/* Whether `word` looks like a value of the option, for any operation. */
+bool option_may_take(enum option_id id, const char *word);
 
 #endif

@@ -2,6 +2,7 @@
  * leaves undone: line numbers, long and indented lines, '#' comments and empty sections. */
 #include "config/config.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 
 #include <ini.h>
@@ -11,8 +12,9 @@
 struct reader {
     struct config *config;
     const char *path;
-    char *rest; /* NULL after the last line */
-    char *line; /* whole, where inih may have got only its start */
+    char *rest;         /* NULL after the last line */
+    char *line;         /* whole, where inih may have got only its start */
+    const char *remark; /* what follows a ';' that touches the value, or NULL */
     int line_number;
     struct section *section;
     xo_status status;
@@ -51,26 +53,35 @@ static char *next_line(char *buffer, int bytes, void *stream)
     struct reader *reader = stream;
     if (reader->rest == NULL || reader->status.code != XO_OK)
         return NULL;
-    reader->line = text_trim(strsep(&reader->rest, "\n"));
+    reader->line = with_plain_spaces(strsep(&reader->rest, "\n"));
     reader->line_number++;
     if (reader->line[0] == '[') {
         reader->status = open_section(reader, reader->line);
         reader->line[0] = '\0';
     }
+    const char *comment = reader->line + strcspn(reader->line, ";#");
+    const bool touches = *comment == ';' && comment > reader->line && comment[-1] != ' ';
+    reader->remark = touches ? comment + 1 : NULL;
     reader->line = without_comment(reader->line);
     /* Short of a full buffer, which inih would take for a line that goes on. */
     text_copy(buffer, (size_t)bytes - 2, reader->line);
     return buffer;
 }
 
-static char *without_quotes(char *value)
+/* In "8;16" or "host; gpu", a comment would silently swallow the rest of what was meant as a list.
+ */
+static xo_status check_remark(const struct reader *reader, const char *key)
 {
-    const size_t length = strlen(value);
-    if (length < 2 || (value[0] != '"' && value[0] != '\'') ||
-        strchr(value + 1, value[0]) != &value[length - 1])
-        return value;
-    value[length - 1] = '\0';
-    return value + 1;
+    const int id = word_index(option_names().text, key);
+    const char *rest = reader->remark;
+    struct phrase word;
+    if (id < 0 || OPTIONS[id].kind == SINGLE || !text_next_item(&rest, ';', &word) ||
+        strchr(word.text, ' ') != NULL || !option_may_take((enum option_id)id, word.text))
+        return xo_ok();
+    return xo_fail(XO_BAD_INPUT,
+                   "%s: ';' starts a comment, so '%.60s' would be left out; a comma makes a list, "
+                   "and a space before the ';' a comment",
+                   place_of(reader).text, word.text);
 }
 
 static int take_pair(void *user, const char *section, const char *key, const char *value_start)
@@ -78,23 +89,24 @@ static int take_pair(void *user, const char *section, const char *key, const cha
     (void)section;
     (void)value_start;
     struct reader *reader = user;
-    const char *value = without_quotes(text_trim(reader->line + strcspn(reader->line, "=:") + 1));
+    const char *value = reader->line + strcspn(reader->line, "=:") + 1;
     if (reader->section == NULL)
         reader->status = xo_fail(XO_BAD_INPUT, "%s: '%s' needs a [section] above it",
                                  place_of(reader).text, key);
     else
+        reader->status = check_remark(reader, key);
+    if (reader->status.code == XO_OK)
         reader->status = section_set(reader->section, key, value, place_of(reader).text);
     return 1;
 }
 
-static xo_status parse_text(struct config *config, const char *path, char *text, size_t bytes)
+xo_status config_parse(struct config *config, const char *path, const char *raw, size_t bytes)
 {
-    if (strlen(text) != bytes)
-        return xo_fail(XO_BAD_INPUT, "%s is not UTF-8 text; save it as UTF-8", path);
+    char *text = NULL;
+    XO_TRY(decode_text(path, raw, bytes, &text));
     struct reader reader = {.config = config, .path = path, .rest = text};
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
-        reader.rest += 3;
     const int bad_line = ini_parse_stream(next_line, &reader, take_pair, &reader);
+    free(text);
     if (bad_line != 0)
         return xo_fail(XO_BAD_INPUT, "%s:%d: expected 'key = value' or [name]", path, bad_line);
     if (reader.status.code == XO_OK && config->sweep_count == 0)
@@ -107,7 +119,7 @@ xo_status config_read(struct config *config, const char *path)
     char *text = NULL;
     size_t bytes = 0;
     XO_TRY(read_file(path, MOST_CONFIG_BYTES, &text, &bytes));
-    const xo_status status = parse_text(config, path, text, bytes);
+    const xo_status status = config_parse(config, path, text, bytes);
     free(text);
     return status;
 }

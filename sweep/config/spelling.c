@@ -1,8 +1,10 @@
 #include "config/spelling.h"
 
+#include "base/memory.h"
 #include "config/grammar.h"
 #include "ops/ops.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #define HOME_WORDS "host, gpu, resident"
@@ -13,10 +15,45 @@ static bool is_default(const char *text)
     return strcasecmp(text, "default") == 0;
 }
 
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return text + (strncasecmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
+}
+
+xo_status spell_operation(const char *text, const xo_operation **op, xo_type *type)
+{
+    *type = XO_UNTYPED;
+    *op = operation_named(text);
+    if (*op != NULL)
+        return xo_ok();
+    const char *name = after_prefix(after_prefix(text, "cblas_"), "cublas");
+    const char *letter = strchrnul(BLAS_LETTERS, tolower((unsigned char)name[0]));
+    if (*letter == '\0' || word_index("gemv, gemm, axpy, dot, dotu, dotc", name + 1) < 0)
+        return unknown_word("operation", text, operation_names().text);
+    if (strcasecmp(name + 1, "dotc") == 0)
+        return xo_fail(XO_BAD_INPUT, "dot does not conjugate; %cdotu does the same work as %s",
+                       *letter, text);
+    *type = (xo_type)(strlen(BLAS_LETTERS) - strlen(letter));
+    *op = operation_named(strcasecmp(name + 1, "dotu") == 0 ? "dot" : name + 1);
+    return xo_ok();
+}
+
+/* NumPy counts the bits of both parts of a complex number, and c32 those of one. */
+static int type_called(const char *text)
+{
+    static const char *const SPELLINGS[] = {
+        "float, double", "single", "fp32, fp64",
+        "float32, float64, complex64, complex128, uint32, uint64"};
+    int type = -1;
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS) && type < 0; i++)
+        type = word_index(SPELLINGS[i], text);
+    return type;
+}
+
 xo_status spell_type(const xo_operation *op, const char *text, struct race_key *key)
 {
     const struct phrase offered = type_names(op);
-    int type = word_index("float, double", text);
+    int type = type_called(text);
     if (type < 0)
         type = word_index(TYPE_WORDS, is_default(text) ? word_at(offered.text, 0).text : text);
     if (type < 0 && !is_default(text))

@@ -5,6 +5,12 @@
 
 #include "model/key.h"
 
+/* What BLAS puts before an operation's name, in the order of xo_type. */
+#define BLAS_LETTERS "sdcz"
+
+/* A BLAS name, such as dgemm, also gives a type. Any other gives XO_UNTYPED. */
+xo_status spell_operation(const char *text, const xo_operation **op, xo_type *type);
+
 /* Each takes "default" too. */
 xo_status spell_type(const xo_operation *op, const char *text, struct race_key *key);
 xo_status spell_variant(const xo_operation *op, const char *text, struct race_key *key);

@@ -15,15 +15,23 @@ static bool sweep_uses(const struct sweep *sweep, char variable)
     return false;
 }
 
-/* What "default" came to, where the sweep has one operation and that has such a thing. */
+static struct phrase spelling_of(const struct race_key *key, int id)
+{
+    return id == OPTION_TYPE      ? word_at(TYPE_WORDS, (int)key->problem.type)
+           : id == OPTION_VARIANT ? phrase_of("%s", key->problem.variant)
+                                  : phrase_of("%s", key->shape_pattern);
+}
+
+/* What "default" came to, where that is one thing for the whole sweep. */
 static struct phrase resolved_default(const struct sweep *sweep, int id)
 {
-    const struct race_key *first = &sweep->races[0], *last = &sweep->races[sweep->race_count - 1];
-    const struct phrase text = id == OPTION_TYPE ? word_at(TYPE_WORDS, (int)first->problem.type)
-                               : id == OPTION_VARIANT ? phrase_of("%s", first->problem.variant)
-                                                      : phrase_of("%s", first->shape_pattern);
-    const bool is_one = strcmp(first->problem.op, last->problem.op) == 0;
-    return is_one && text.text[0] != '\0' ? text : phrase_of("default");
+    const struct race_key *first = &sweep->races[0];
+    for (const struct race_key *key = first; key < first + sweep->race_count; key++)
+        if (strcmp(key->problem.op, first->problem.op) != 0 ||
+            (id == OPTION_TYPE && key->problem.type != first->problem.type))
+            return phrase_of("default");
+    const struct phrase text = spelling_of(first, id);
+    return text.text[0] != '\0' ? text : phrase_of("default");
 }
 
 static void write_sweep(FILE *out, const struct config *config, const struct sweep *sweep)
@@ -56,4 +64,19 @@ char *config_text(const struct config *config)
     }
     fclose(out);
     return required(text);
+}
+
+bool config_text_fits(const struct config *config)
+{
+    enum { LINE_BYTES = 16, RESOLVED_BYTES = 128 }; /* beside the values; what defaults grow by */
+    size_t bytes = 0;
+    for (size_t i = 0; i < config->sweep_count && bytes <= MOST_CONFIG_BYTES; i++) {
+        bytes += strlen(config->sweeps[i].name) + RESOLVED_BYTES;
+        for (int id = 0; id < OPTION_COUNT; id++) {
+            const char *at = config_value(config, &config->sweeps[i], (enum option_id)id).text;
+            for (bytes += LINE_BYTES; at != NULL && *at != '\0'; at++)
+                bytes += at[0] == ',' && at[1] != ' ' ? 2 : 1;
+        }
+    }
+    return bytes <= MOST_CONFIG_BYTES;
 }

@@ -1,14 +1,16 @@
 #include "store/columns.h"
 
 #include "base/memory.h"
+#include "config/grammar.h"
 
 #include <limits.h>
 #include <math.h>
 
 #define AT(member) MEMBER_OF(struct line, member)
+#define AS(trait, member) MEMBER_WITH(struct line, member, trait)
 
 static const struct column COLUMNS[] = {
-    {"sweep", COLUMN_TEXT, AT(key.sweep), NULL},
+    {"sweep", COLUMN_TEXT, AS(TRAIT_NAME, key.sweep), NULL},
     {"op", COLUMN_TEXT, AT(key.problem.op), NULL},
     {"type", COLUMN_WORD, AT(key.problem.type), TYPE_WORDS},
     {"variant", COLUMN_TEXT, AT(key.problem.variant), NULL},
@@ -21,8 +23,8 @@ static const struct column COLUMNS[] = {
     {"memory", COLUMN_SWITCH, AT(key.scenario.is_pinned), MEMORY_WORDS},
     {"cache", COLUMN_SWITCH, AT(key.scenario.is_cold), CACHE_WORDS},
     {"idle", COLUMN_IDLE, AT(key.scenario), NULL},
-    {"shape_pattern", COLUMN_TEXT, AT(key.shape_pattern), NULL},
-    {"batch_pattern", COLUMN_TEXT, AT(key.batch_pattern), NULL},
+    {"shape_pattern", COLUMN_TEXT, AS(TRAIT_PATTERN, key.shape_pattern), NULL},
+    {"batch_pattern", COLUMN_TEXT, AS(TRAIT_PATTERN, key.batch_pattern), NULL},
     {"size_class", COLUMN_TEXT, AT(key.size_class), NULL},
     {"backend", COLUMN_TEXT, AT(row.backend), NULL},
     {"device", COLUMN_WORD, AT(row.side), SIDE_WORDS},
@@ -34,9 +36,9 @@ static const struct column COLUMNS[] = {
     {"tie", COLUMN_NUMBER, AT(tie), NULL},
     {"status", COLUMN_WORD, AT(row.status), STATUS_WORDS},
     {"iterations", COLUMN_COUNT, AT(row.iterations), NULL},
-    {"time_s", COLUMN_NUMBER, AT(row.time_s.value), NULL},
-    {"time_low_s", COLUMN_NUMBER, AT(row.time_s.low), NULL},
-    {"time_high_s", COLUMN_NUMBER, AT(row.time_s.high), NULL},
+    {"time_s", COLUMN_NUMBER, AS(TRAIT_DECISIVE, row.time_s.value), NULL},
+    {"time_low_s", COLUMN_NUMBER, AS(TRAIT_DECISIVE, row.time_s.low), NULL},
+    {"time_high_s", COLUMN_NUMBER, AS(TRAIT_DECISIVE, row.time_s.high), NULL},
     {"time_p99_s", COLUMN_NUMBER, AT(row.time_p99_s), NULL},
     {"setup_s", COLUMN_NUMBER, AT(row.setup_s), NULL},
     {"startup_s", COLUMN_NUMBER, AT(row.startup_s), NULL},
@@ -60,12 +62,16 @@ static xo_status check_line(const void *subject)
 {
     const struct line *line = subject;
     const struct estimate time_s = line->row.time_s;
-    if (line->attempt < 1 || line->attempt > INT_MAX || line->candidates < 1 || !(line->tie < 1))
+    if (line->attempt < 1 || line->attempt >= INT_MAX || line->candidates < 1 || !(line->tie < 1))
         return xo_fail(XO_BAD_INPUT, "attempt, candidates or tie is missing or out of range");
+    if (line->key.problem.batch < 1 || line->key.problem.batch > LARGEST_SIZE ||
+        line->key.size > LARGEST_SIZE || line->key.size2 > LARGEST_SIZE)
+        return xo_fail(XO_BAD_INPUT, "batch, size or size2 is missing or out of range");
     if (line->row.status == XO_OK && !(time_s.low > 0 && time_s.low <= time_s.value &&
                                        time_s.value <= time_s.high && isfinite(time_s.high)))
         return xo_fail(XO_BAD_INPUT,
-                       "a row that is ok needs 0 < time_low_s <= time_s <= time_high_s");
+                       "a row that is ok needs 0 < time_low_s <= time_s <= time_high_s; "
+                       "were the times rounded or edited?");
     return xo_ok();
 }
 
@@ -101,5 +107,5 @@ void write_column_names(FILE *out, size_t count)
 void write_columns(FILE *out, const struct line *line, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        write_field(out, i == 0, column_text(i, line).text);
+        write_column(out, i == 0, &COLUMNS[i], line);
 }

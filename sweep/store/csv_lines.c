@@ -1,135 +1,191 @@
 #include "store/csv_lines.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "store/csv_row.h"
 
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { MOST_FIELDS = 256, UNKNOWN = -1 };
+/* Excel saves 3.16841e-05 as 3.17E-05 unless it is told otherwise. */
+enum { FEWEST_DIGITS = 3 };
+enum { MOST_LINES_IN_ROW = 100 };
 
 struct parser {
-    const struct sheet *sheet;
+    struct row_reader reader;
     struct lines *lines;
-    int column_of[MOST_FIELDS];
-    size_t header_fields; /* 0 until the header is read */
-    size_t field;
+    struct phrase *cells; /* MOST_FIELDS of them */
+    size_t cell_count;
     bool has_content;
-    void *line;
+    size_t line_number, row_start; /* a quoted cell may span lines */
+    int fewest_digits;
+    size_t coarsest_row;
     xo_status status;
 };
 
-static void take_name(struct parser *parser, const char *name)
-{
-    parser->column_of[parser->field] = UNKNOWN;
-    for (size_t column = 0; column < parser->sheet->column_count; column++)
-        if (strcmp(parser->sheet->columns[column].name, name) == 0)
-            parser->column_of[parser->field] = (int)column;
-}
-
-static void take_field(void *data, size_t bytes, void *context)
+static void take_cell(void *data, size_t bytes, void *context)
 {
     struct parser *parser = context;
-    const char *text = bytes > 0 ? data : "";
-    parser->has_content = parser->has_content || bytes > 0;
-    if (parser->header_fields == 0 && parser->field < MOST_FIELDS) {
-        take_name(parser, text);
-    } else if (parser->field < parser->header_fields && parser->status.code == XO_OK &&
-               parser->column_of[parser->field] != UNKNOWN) {
-        const struct column *column = &parser->sheet->columns[parser->column_of[parser->field]];
-        parser->status = status_at(column->name, field_parse(column, text, parser->line));
-    }
-    parser->field++;
+    const char *text = bytes > 0 ? with_plain_spaces(data) : "";
+    parser->has_content = parser->has_content || text[0] != '\0';
+    if (parser->cell_count < MOST_FIELDS)
+        TEXT_SET(parser->cells[parser->cell_count].text, text);
+    parser->cell_count++;
 }
 
-static xo_status check_header(struct parser *parser)
+static xo_status keep_row(struct parser *parser)
 {
-    if (parser->field > MOST_FIELDS)
+    struct row_reader *reader = &parser->reader;
+    struct lines *lines = parser->lines;
+    const size_t bytes = reader->sheet->line_bytes;
+    if (parser->cell_count > MOST_FIELDS)
         return xo_fail(XO_BAD_INPUT, "more than the limit of %d columns", MOST_FIELDS);
-    parser->header_fields = parser->field;
-    parser->lines->is_as_written = parser->field == parser->sheet->column_count;
-    for (int column = 0; column < (int)parser->sheet->column_count; column++) {
-        int times = 0;
-        for (size_t field = 0; field < parser->header_fields; field++)
-            times += parser->column_of[field] == column;
-        if (times != 1)
-            return xo_fail(XO_BAD_INPUT, "the header has %s column '%s'",
-                           times == 0 ? "no" : "more than one",
-                           parser->sheet->columns[column].name);
-        parser->lines->is_as_written &= parser->column_of[column] == column;
+    if (reader->field_count == 0)
+        return read_header(reader, parser->cells, parser->cell_count);
+    lines->items = make_room(lines->items, lines->count, bytes);
+    XO_TRY(read_row(reader, parser->cells, parser->cell_count,
+                    (char *)lines->items + lines->count * bytes));
+    lines->count++;
+    if (reader->digits > 0 && reader->digits < parser->fewest_digits) {
+        parser->fewest_digits = reader->digits;
+        parser->coarsest_row = parser->row_start;
     }
     return xo_ok();
 }
 
-static xo_status check_line(const struct parser *parser)
+/* Of a row with no line end. This program always writes one, and a number that lost its last digits
+ * would still parse. A text that did loses nothing that was measured. */
+static bool is_torn(const struct parser *parser)
 {
-    if (parser->field != parser->header_fields)
-        return xo_fail(XO_BAD_INPUT, "%zu fields, where the header has %zu", parser->field,
-                       parser->header_fields);
-    XO_TRY(parser->status);
-    return parser->sheet->check != NULL ? parser->sheet->check(parser->line) : xo_ok();
+    const struct row_reader *reader = &parser->reader;
+    const struct column *last = &reader->sheet->columns[reader->sheet->column_count - 1];
+    return parser->cell_count < reader->field_count ||
+           (reader->is_own_header && parser->lines->is_as_written && last->kind != COLUMN_TEXT);
 }
 
-static void keep_line(const struct parser *parser)
-{
-    struct lines *lines = parser->lines;
-    const size_t bytes = parser->sheet->line_bytes;
-    lines->items = make_room(lines->items, lines->count, bytes);
-    memcpy((char *)lines->items + lines->count++ * bytes, parser->line, bytes);
-}
-
-static void take_line(int terminator, void *context)
+static void take_row(int terminator, void *context)
 {
     struct parser *parser = context;
-    const bool is_header = parser->header_fields == 0;
-    const bool is_torn = terminator == -1 && parser->field < parser->header_fields;
-    if (!parser->has_content || is_torn)
-        parser->status = xo_ok();
-    else
-        parser->status = is_header ? check_header(parser) : check_line(parser);
-    if (parser->has_content && !is_torn && !is_header && parser->status.code == XO_OK)
-        keep_line(parser);
-    parser->field = 0;
+    if (parser->has_content && !(terminator == -1 && is_torn(parser)))
+        parser->status = keep_row(parser);
+    if (parser->status.code == XO_OK)
+        parser->row_start = parser->line_number + 1;
+    parser->cell_count = 0;
     parser->has_content = false;
+}
+
+static int is_space(unsigned char byte)
+{
+    return byte == ' ';
+}
+
+/* A line at a time, since libcsv does not count them. */
+static void parse_rows(struct parser *parser, const char *at)
+{
+    struct csv_parser csv;
+    csv_init(&csv, CSV_APPEND_NULL | CSV_REPALL_NL);
+    csv_set_delim(&csv, (unsigned char)parser->reader.separator);
+    csv_set_space_func(&csv, is_space);
+    while (*at != '\0' && parser->status.code == XO_OK) {
+        size_t length = strcspn(at, "\n");
+        length += at[length] == '\n';
+        parser->line_number++;
+        if (csv_parse(&csv, at, length, take_cell, take_row, parser) != length)
+            parser->status = xo_fail(XO_BAD_INPUT, "%s", csv_strerror(csv_error(&csv)));
+        else if (parser->line_number > parser->row_start + MOST_LINES_IN_ROW)
+            parser->status = xo_fail(XO_BAD_INPUT, "a quote is never closed");
+        at += length;
+    }
+    if (parser->status.code == XO_OK && parser->row_start < parser->line_number)
+        parser->status = xo_fail(XO_BAD_INPUT, "a quote is never closed");
+    if (parser->status.code == XO_OK)
+        csv_fini(&csv, take_cell, take_row, parser);
+    csv_free(&csv);
+}
+
+static void check_rounding(struct parser *parser)
+{
+    if (!parser->reader.is_respelled || parser->fewest_digits == NUMBER_DIGITS)
+        return;
+    parser->lines->rounded_to = parser->fewest_digits;
+    if (parser->fewest_digits >= FEWEST_DIGITS)
+        return;
+    parser->row_start = parser->coarsest_row;
+    parser->status = xo_fail(XO_BAD_INPUT,
+                             "the times were rounded to fewer than %d digits; use the original "
+                             "file, or save it with the format 0.00000E+00",
+                             FEWEST_DIGITS);
 }
 
 xo_status parse_lines(const struct sheet *sheet, const char *path, const char *text, size_t bytes,
                       struct lines *lines)
 {
-    struct parser parser = {
-        .sheet = sheet, .lines = lines, .line = allocate_zeroed(1, sheet->line_bytes)};
-    struct csv_parser csv;
-    csv_init(&csv, CSV_APPEND_NULL);
-    const char *const end = text + bytes;
-    const char *at = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-    size_t line_number = 0;
-    /* A line at a time, since libcsv does not count them. */
-    for (const char *next = NULL; at < end && parser.status.code == XO_OK; at = next) {
-        next = memchr(at, '\n', (size_t)(end - at));
-        next = next != NULL ? next + 1 : end;
-        line_number++;
-        const size_t length = (size_t)(next - at);
-        if (csv_parse(&csv, at, length, take_field, take_line, &parser) != length)
-            parser.status = xo_fail(XO_BAD_INPUT, "%s", csv_strerror(csv_error(&csv)));
-    }
-    const bool ends_whole = bytes > 0 && end[-1] == '\n';
-    if (parser.status.code == XO_OK || (at == end && !ends_whole))
-        csv_fini(&csv, take_field, take_line, &parser);
-    csv_free(&csv);
-    free(parser.line);
-    lines->is_as_written &= ends_whole;
-    if (parser.status.code == XO_OK && parser.header_fields == 0)
+    char *decoded = NULL;
+    XO_TRY(decode_text(path, text, bytes, &decoded));
+    const struct layout layout = find_layout(sheet, decoded);
+    struct parser parser = {.reader = {.sheet = sheet, .separator = layout.separator},
+                            .lines = lines,
+                            .cells = allocate_zeroed(MOST_FIELDS, sizeof(struct phrase)),
+                            .line_number = layout.lines_above,
+                            .row_start = layout.lines_above + 1,
+                            .fewest_digits = NUMBER_DIGITS};
+    lines->is_as_written = strlen(layout.header) == bytes && memcmp(decoded, text, bytes) == 0;
+    parse_rows(&parser, layout.header);
+    free(parser.cells);
+    free(decoded);
+    if (parser.status.code == XO_OK && parser.reader.field_count == 0)
         return xo_fail(XO_BAD_INPUT, "%s is empty", path);
-    return status_at(phrase_of("%.300s:%zu", path, line_number).text, parser.status);
+    if (parser.status.code == XO_OK)
+        check_rounding(&parser);
+    lines->is_as_written = lines->is_as_written && parser.reader.is_own_header &&
+                           parser.reader.decimal_mark != ',' && !parser.reader.is_respelled &&
+                           text[bytes - 1] == '\n';
+    return status_at(phrase_of("%.300s:%zu", path, parser.row_start).text, parser.status);
+}
+
+static size_t count_of(char byte, const char *at, size_t bytes)
+{
+    size_t count = 0;
+    for (const char *end = at + bytes; (at = memchr(at, byte, (size_t)(end - at))) != NULL; at++)
+        count++;
+    return count;
+}
+
+static xo_status check_extent(FILE *in, const char *path)
+{
+    struct stat details;
+    if (fstat(fileno(in), &details) != 0 || !S_ISREG(details.st_mode))
+        return xo_fail(XO_BAD_INPUT, "%.400s is not a regular file", path);
+    char block[LONGEST_SHEET_LINE];
+    size_t lines = 0;
+    for (size_t bytes = 0; (bytes = fread(block, 1, sizeof block, in)) > 0;) {
+        size_t ends = count_of('\n', block, bytes);
+        ends = ends > 0 ? ends : count_of('\r', block, bytes);
+        if (ends == 0 && bytes == sizeof block)
+            return xo_fail(XO_BAD_INPUT, "%.400s:%zu: the line is longer than the limit of %d KiB",
+                           path, lines + 1, LONGEST_SHEET_LINE >> 10);
+        lines += ends;
+        if (lines > MOST_SHEET_LINES)
+            return xo_fail(XO_BAD_INPUT, "%.400s has more than the limit of %d lines", path,
+                           MOST_SHEET_LINES);
+    }
+    return xo_ok();
 }
 
 xo_status read_lines(const struct sheet *sheet, const char *path, struct lines *lines)
 {
+    FILE *in = NULL;
+    XO_TRY(open_to_read(path, MOST_SHEET_BYTES, &in));
+    xo_status status = check_extent(in, path);
+    fclose(in);
+    XO_TRY(status);
     char *text = NULL;
     size_t bytes = 0;
     XO_TRY(read_file(path, MOST_SHEET_BYTES, &text, &bytes));
-    const xo_status status = parse_lines(sheet, path, text, bytes, lines);
+    status = parse_lines(sheet, path, text, bytes, lines);
     free(text);
     return status;
 }

@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "store/columns.h"
 #include "store/csv_lines.h"
+#include "store/rounding.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 void write_race(FILE *out, const struct race *race)
@@ -35,33 +37,86 @@ static int compare_attempts(const struct line *a, const struct line *b)
     return order != 0 ? order : (a->attempt > b->attempt) - (a->attempt < b->attempt);
 }
 
-static int by_attempt_then_place(const void *a, const void *b)
+static int compare_candidates(const struct measurement *a, const struct measurement *b)
+{
+    const int order =
+        a->side != b->side ? (int)a->side - (int)b->side : strcmp(a->backend, b->backend);
+    return order != 0 ? order : strcmp(a->setting, b->setting);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    return *(const struct line *const *)a < *(const struct line *const *)b ? -1 : 1;
+}
+
+static int by_attempt_then_candidate(const void *a, const void *b)
 {
     const struct line *left = *(const struct line *const *)a,
                       *right = *(const struct line *const *)b;
-    const int order = compare_attempts(left, right);
-    return order != 0 ? order : left < right ? -1 : 1;
+    int order = compare_attempts(left, right);
+    order = order != 0 ? order : compare_candidates(&left->row, &right->row);
+    return order != 0 ? order : by_place(a, b);
 }
 
 static int by_first_place(const void *a, const void *b)
 {
-    return ((const struct group *)a)->lines[0] < ((const struct group *)b)->lines[0] ? -1 : 1;
+    return by_place(((const struct group *)a)->lines, ((const struct group *)b)->lines);
 }
 
-static xo_status add_attempt(struct record *record, struct group group, bool *is_clean)
+static xo_status damage_in(const struct line *line, const char *damage)
+{
+    return xo_fail(XO_BAD_INPUT, "attempt %" PRId64 " at %s %s of sweep [%s] %s", line->attempt,
+                   line->key.problem.op, shape_text(&line->key.problem).text, line->key.sweep,
+                   damage);
+}
+
+static bool is_repeat(const struct line *a, const struct line *b)
+{
+    for (size_t column = 0; column < column_count(); column++)
+        if (strcmp(column_text(column, a).text, column_text(column, b).text) != 0)
+            return false;
+    return true;
+}
+
+/* Drops rows that were pasted twice, and puts the rest back in the file's order. */
+static xo_status tidy_group(struct group *group, bool *is_clean)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < group->count; i++) {
+        const struct line *line = group->lines[i], *last = group->lines[kept - 1];
+        if (line->candidates != last->candidates || line->tie != last->tie ||
+            compare_problems(&line->key.problem, &last->key.problem) != 0)
+            return damage_in(line, "has rows that differ in shape, batch, candidates or tie");
+        if (compare_candidates(&line->row, &last->row) != 0 || !is_repeat(line, last))
+            group->lines[kept++] = line;
+    }
+    *is_clean = *is_clean && kept == group->count;
+    group->count = kept;
+    qsort(group->lines, kept, sizeof(const struct line *), by_place);
+    return xo_ok();
+}
+
+static xo_status add_attempt(const struct lines *lines, struct group group, struct record *record,
+                             bool *is_clean)
 {
     const struct line *first = group.lines[0];
-    if ((int64_t)group.count < first->candidates) {
+    /* A run that is killed can cut short only the attempt that it wrote last. */
+    const bool is_at_end = first + group.count == (const struct line *)lines->items + lines->count;
+    if ((int64_t)group.count < first->candidates && is_at_end) {
         *is_clean = false;
         return xo_ok();
     }
-    if ((int64_t)group.count > first->candidates)
-        return xo_fail(XO_BAD_INPUT, "%s %s of sweep [%s] has %zu rows, more than its candidates",
-                       first->key.problem.op, shape_text(&first->key.problem).text,
-                       first->key.sweep, group.count);
+    if ((int64_t)group.count != first->candidates)
+        return damage_in(first,
+                         phrase_of("has %zu row%s for its %" PRId64 " candidates; rows were "
+                                   "deleted, added or edited. Keep all of them, or none",
+                                   group.count, group.count == 1 ? "" : "s", first->candidates)
+                             .text);
     struct race race = {first->key, (int)first->attempt, first->tie, NULL, 0};
     for (size_t i = 0; i < group.count; i++)
         APPEND(race.rows, race.row_count, group.lines[i]->row);
+    if (lines->rounded_to > 0)
+        doubt_if_rounding_matters(&race, lines->rounded_to);
     record_add(record, &race);
     return xo_ok();
 }
@@ -73,16 +128,18 @@ static xo_status gather_attempts(const struct lines *lines, struct record *recor
     size_t group_count = 0;
     for (size_t i = 0; i < lines->count; i++)
         sorted[i] = (const struct line *)lines->items + i;
-    qsort(sorted, lines->count, sizeof(const struct line *), by_attempt_then_place);
+    qsort(sorted, lines->count, sizeof(const struct line *), by_attempt_then_candidate);
     for (size_t i = 0; i < lines->count; i++) {
         if (i == 0 || compare_attempts(sorted[i - 1], sorted[i]) != 0)
             groups[group_count++].lines = &sorted[i];
         groups[group_count - 1].count++;
     }
-    qsort(groups, group_count, sizeof *groups, by_first_place);
     xo_status status = xo_ok();
     for (size_t i = 0; i < group_count && status.code == XO_OK; i++)
-        status = add_attempt(record, groups[i], is_clean);
+        status = tidy_group(&groups[i], is_clean);
+    qsort(groups, group_count, sizeof *groups, by_first_place);
+    for (size_t i = 0; i < group_count && status.code == XO_OK; i++)
+        status = add_attempt(lines, groups[i], record, is_clean);
     free(groups);
     free(sorted);
     return status;

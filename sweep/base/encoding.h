@@ -1,0 +1,20 @@
+/* Text as editors and spreadsheets save it, to the one form that the readers know. */
+#ifndef BASE_ENCODING_H
+#define BASE_ENCODING_H
+
+#include <crossover/status.h>
+
+#include <stddef.h>
+
+/* From UTF-8, UTF-16 or Windows-1252 with any line ends, to UTF-8 with "\n" and no byte-order mark.
+ * The caller frees `*text`, which is NULL after a failure. What is not text is XO_BAD_INPUT. */
+xo_status decode_text(const char *path, const char *raw, size_t raw_bytes, char **text);
+
+/* read_file, then decode_text. */
+xo_status read_text_file(const char *path, size_t most_bytes, char **text, size_t *bytes);
+
+/* In place: tabs, control characters, and no-break and other typographic spaces become ' ', and
+ * invisible ones go. Returns the text trimmed. */
+char *with_plain_spaces(char *text);
+
+#endif

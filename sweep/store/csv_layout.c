@@ -1,0 +1,58 @@
+#include "store/csv_layout.h"
+
+#include "base/encoding.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_LINES_ABOVE = 20 };
+
+static bool is_same_name(const char *name, const char *typed)
+{
+    while (*name != '\0' &&
+           tolower((unsigned char)*name) == (*typed == ' ' ? '_' : tolower((unsigned char)*typed)))
+        name++, typed++;
+    return *name == '\0' && *typed == '\0';
+}
+
+int column_called(const struct sheet *sheet, const char *name)
+{
+    for (size_t column = 0; column < sheet->column_count; column++)
+        if (is_same_name(sheet->columns[column].name, name))
+            return (int)column;
+    return NO_COLUMN;
+}
+
+static size_t names_in(const struct sheet *sheet, const char *at, char separator)
+{
+    const char stops[] = {separator, '"', '\n', '\0'};
+    size_t names = 0;
+    for (int part = 0; part < 3 * MOST_FIELDS && *at != '\n' && *at != '\0'; part++) {
+        const size_t length = strcspn(at, stops);
+        char name[64] = "";
+        memcpy(name, at, length < sizeof name ? length : 0);
+        names += column_called(sheet, with_plain_spaces(name)) != NO_COLUMN;
+        at += length + (at[length] == separator || at[length] == '"');
+    }
+    return names;
+}
+
+struct layout find_layout(const struct sheet *sheet, const char *text)
+{
+    struct layout best = {text, 0, ','};
+    size_t most = 0;
+    for (size_t above = 0; above <= MOST_LINES_ABOVE && most < sheet->column_count; above++) {
+        const char *end = strchrnul(text, '\n');
+        for (const char *separator = ",;\t"; *separator != '\0'; separator++) {
+            /* Quoted names are found with any separator, so it must be there too. */
+            const bool is_there = memchr(text, *separator, (size_t)(end - text)) != NULL;
+            const size_t names = is_there ? names_in(sheet, text, *separator) : 0;
+            if (names > most) {
+                most = names;
+                best = (struct layout){text, above, *separator};
+            }
+        }
+        text = end + (*end == '\n');
+    }
+    return best;
+}

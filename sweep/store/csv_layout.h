@@ -1,0 +1,21 @@
+/* Where a sheet starts in a file's text, and what parts its fields. */
+#ifndef STORE_CSV_LAYOUT_H
+#define STORE_CSV_LAYOUT_H
+
+#include "store/sheet.h"
+
+enum { MOST_FIELDS = 256, NO_COLUMN = -1 };
+
+struct layout {
+    const char *header;
+    size_t lines_above; /* a title, or Excel's "sep=;" */
+    char separator;
+};
+
+/* Of the first lines, the one that names the most columns, split by commas, semicolons or tabs. */
+struct layout find_layout(const struct sheet *sheet, const char *text);
+
+/* The column's index, or NO_COLUMN. Letter case is free, and a space stands for '_'. */
+int column_called(const struct sheet *sheet, const char *name);
+
+#endif

@@ -1,0 +1,98 @@
+#include "store/csv_row.h"
+
+#include "store/numerals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+xo_status read_header(struct row_reader *reader, const struct phrase *cells, size_t count)
+{
+    const struct sheet *sheet = reader->sheet;
+    reader->field_count = count;
+    reader->is_own_header = count == sheet->column_count && reader->separator == ',';
+    for (size_t field = 0; field < count; field++) {
+        reader->column_of[field] = column_called(sheet, cells[field].text);
+        reader->is_own_header &= reader->column_of[field] == (int)field;
+    }
+    for (size_t column = 0; column < sheet->column_count; column++) {
+        int times = 0;
+        for (size_t field = 0; field < count; field++)
+            times += reader->column_of[field] == (int)column;
+        if (times > 1 || (times == 0 && !(sheet->columns[column].traits & TRAIT_OPTIONAL)))
+            return xo_fail(XO_BAD_INPUT, "the header has %s column '%s'",
+                           times == 0 ? "no" : "more than one", sheet->columns[column].name);
+    }
+    return xo_ok();
+}
+
+static const struct column *column_at(const struct row_reader *reader, size_t field)
+{
+    const int column = reader->column_of[field];
+    return column == NO_COLUMN ? NULL : &reader->sheet->columns[column];
+}
+
+static bool holds_number(const struct column *column, const char *text)
+{
+    const bool is_text = column->kind == COLUMN_TEXT && !(column->traits & TRAIT_PATTERN);
+    return !is_text && is_numeral(text);
+}
+
+/* The whole row is heard first: its 0,05 tells what its 1.024 is. */
+static xo_status learn_decimal_mark(struct row_reader *reader, const struct phrase *cells)
+{
+    for (size_t field = 0; field < reader->field_count; field++) {
+        const struct column *column = column_at(reader, field);
+        const char *text = cells[field].text;
+        if (column == NULL || !holds_number(column, text) || decimal_mark_of(text) == 0)
+            continue;
+        if (reader->decimal_mark != 0 && reader->decimal_mark != decimal_mark_of(text))
+            return xo_fail(XO_BAD_INPUT,
+                           "%s: '%.60s' does not fit the decimal %s of the numbers before it; was "
+                           "the file opened with another country's number format?",
+                           column->name, text, reader->decimal_mark == '.' ? "points" : "commas");
+        reader->decimal_mark = decimal_mark_of(text);
+    }
+    return xo_ok();
+}
+
+static xo_status read_cell(struct row_reader *reader, const struct column *column, const char *text,
+                           void *line)
+{
+    if (!holds_number(column, text))
+        return field_parse(column, text, line);
+    if (reader->decimal_mark == 0 && reader->separator == ',' && strchr(text, '.') != NULL)
+        reader->decimal_mark = '.';
+    struct phrase plain;
+    XO_TRY(plain_numeral(text, reader->decimal_mark, &plain));
+    if (column->kind != COLUMN_NUMBER && column->kind != COLUMN_SIGNED)
+        XO_TRY(whole_numeral(&plain));
+    if (column->traits & TRAIT_DECISIVE) {
+        const int digits = significant_digits(plain.text);
+        reader->digits = digits > reader->digits ? digits : reader->digits;
+        reader->is_respelled =
+            reader->is_respelled || strcmp(text, number_text(strtod(plain.text, NULL)).text) != 0;
+    }
+    return field_parse(column, plain.text, line);
+}
+
+xo_status read_row(struct row_reader *reader, const struct phrase *cells, size_t count, void *line)
+{
+    const struct sheet *sheet = reader->sheet;
+    while (count > reader->field_count && cells[count - 1].text[0] == '\0')
+        count--;
+    if (count != reader->field_count)
+        return xo_fail(XO_BAD_INPUT, "%zu field%s, where the header has %zu", count,
+                       count == 1 ? "" : "s", reader->field_count);
+    XO_TRY(learn_decimal_mark(reader, cells));
+    memset(line, 0, sheet->line_bytes);
+    for (size_t column = 0; column < sheet->column_count; column++)
+        if (sheet->columns[column].traits & TRAIT_OPTIONAL)
+            field_parse(&sheet->columns[column], "", line);
+    reader->digits = 0;
+    for (size_t field = 0; field < count; field++) {
+        const struct column *column = column_at(reader, field);
+        if (column != NULL)
+            XO_TRY(status_at(column->name, read_cell(reader, column, cells[field].text, line)));
+    }
+    return sheet->check != NULL ? sheet->check(line) : xo_ok();
+}

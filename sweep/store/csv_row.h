@@ -1,0 +1,22 @@
+/* One row's cells, to a line of a sheet. Undoes what a spreadsheet does to a cell. */
+#ifndef STORE_CSV_ROW_H
+#define STORE_CSV_ROW_H
+
+#include "store/csv_layout.h"
+
+struct row_reader {
+    const struct sheet *sheet;
+    int column_of[MOST_FIELDS];
+    size_t field_count; /* 0 until the header is read */
+    char separator;
+    char decimal_mark;  /* 0 until a number shows it */
+    bool is_own_header; /* just what this program writes */
+    bool is_respelled;  /* some decisive number is not as this program spells it */
+    int digits;         /* the most that a decisive number of the last row has; 0 if it has none */
+};
+
+/* Failures are XO_BAD_INPUT; the caller adds the place. */
+xo_status read_header(struct row_reader *reader, const struct phrase *cells, size_t count);
+xo_status read_row(struct row_reader *reader, const struct phrase *cells, size_t count, void *line);
+
+#endif
