@@ -1,8 +1,7 @@
-#include "support/support.h"
+#include "support/chance.h"
 
 #include "analysis/costs.h"
 #include "analysis/statistics.h"
-#include "base/random.h"
 #include "config/spelling.h"
 #include "report/wording.h"
 
@@ -173,6 +172,78 @@ static void a_rate_is_set_against_the_limit_that_binds_it(void **state)
     assert_true(cached.bound == BOUND_HOST && cached.fraction == 2 && cached.is_cached);
 }
 
+static void random_rows(uint64_t *random, struct measurement *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double time_s = random_between(random, 1, 2);
+        rows[i] = timed_row(i % 2 ? "cublas" : "openblas", i % 2 ? XO_GPU : XO_CPU, "", time_s);
+        rows[i].time_s.low /= random_between(random, 1, 1.1);
+        rows[i].time_s.high *= random_between(random, 1, 1.1);
+        rows[i].is_chosen = random_below(random, 4) == 0;
+    }
+}
+
+static void a_verdict_ignores_the_order_of_rows_and_mirrors_with_the_sides(void **state)
+{
+    (void)state;
+    uint64_t random = 1;
+    int seen[WINNER_UNMEASURED + 1] = {0};
+    for (int trial = 0; trial < 5000; trial++) {
+        struct measurement rows[6], mirrored[COUNT_OF(rows)];
+        const size_t count = 1 + random_below(&random, COUNT_OF(rows));
+        random_rows(&random, rows, count);
+        for (size_t i = 0; i < count; i++) {
+            mirrored[i] = rows[count - 1 - i];
+            mirrored[i].side = mirrored[i].side == XO_CPU ? XO_GPU : XO_CPU;
+        }
+        struct race race = {.tie = 0.05, .rows = rows, .row_count = count};
+        const struct verdict verdict = race_verdict(&race, BEST_BACKEND);
+        race.rows = mirrored;
+        assert_int_equal(race_verdict(&race, BEST_BACKEND).winner,
+                         verdict.winner == WINNER_CPU   ? WINNER_GPU
+                         : verdict.winner == WINNER_GPU ? WINNER_CPU
+                                                        : verdict.winner);
+        assert_true(count == 1 || (verdict.speedup.low < verdict.speedup.value &&
+                                   verdict.speedup.value < verdict.speedup.high));
+        for (size_t i = 0; i < count && verdict.winner == WINNER_GPU; i += 2)
+            assert_true(rows[i].time_s.high > verdict.gpu->time_s.value);
+        seen[verdict.winner]++;
+    }
+    for (size_t winner = 0; winner < COUNT_OF(seen); winner++)
+        assert_true(seen[winner] > 20);
+}
+
+static void ranges_cover_any_curve_with_each_sizes_own_winner(void **state)
+{
+    (void)state;
+    uint64_t random = 1;
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    for (int trial = 0; trial < 200; trial++) {
+        struct record record = {0};
+        for (int attempt = 1; attempt <= 20; attempt++) {
+            assert_ok(key_resize(&key, 1 + (int64_t)random_below(&random, 15), 0));
+            const struct race race =
+                race_with_speedup(&key, attempt, random_between(&random, 0.7, 1.4));
+            record_add(&record, &race);
+        }
+        struct curves curves = curves_of(&record);
+        struct range range, last = {0, 0, WINNER_UNMEASURED};
+        size_t covered = 0;
+        for (size_t next = 0; curve_next_range(curves.items, "cublas", &next, &range);
+             last = range) {
+            assert_true(range.size_from > last.size_to && range.winner != last.winner);
+            for (key.size = range.size_from; key.size <= range.size_to; key.size++) {
+                const struct race *race = record_find(&record, &key, 0);
+                assert_true(race == NULL || race_verdict(race, "cublas").winner == range.winner);
+                covered += race != NULL;
+            }
+        }
+        assert_int_equal(covered, curves.race_count);
+        curves_release(&curves);
+        record_release(&record);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +257,8 @@ int main(void)
         cmocka_unit_test(a_caveat_is_shown_whoever_wins),
         cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
         cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),
+        cmocka_unit_test(a_verdict_ignores_the_order_of_rows_and_mirrors_with_the_sides),
+        cmocka_unit_test(ranges_cover_any_curve_with_each_sizes_own_winner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,7 @@ static void damage_is_reported_with_its_line_and_column(void **state)
         {",pinned,", ",pinnet,", "m.csv:2: memory: unknown value 'pinnet'"},
         {",2e-05,", ",2e-0x,", "m.csv:4: time_s: expected a number"},
         {",2e-05,", ",9e-05,", "m.csv:4: a row that is ok needs"},
+        {",0.05,", ",0.06,", "rows that differ in shape, batch, candidates or tie"},
         {",sync,", ",sync;", "m.csv:2: 40 fields"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -118,6 +119,34 @@ static void damage_is_reported_with_its_line_and_column(void **state)
     }
 }
 
+static void a_row_deleted_before_the_end_is_reported(void **state)
+{
+    (void)state;
+    char *text = sample_text(), *first = strchr(text, '\n'), *second = strchr(first + 1, '\n');
+    struct record record;
+    bool is_clean = false;
+    memmove(first, second, strlen(second) + 1);
+    assert_fails(read_text(text, &record, &is_clean), XO_BAD_INPUT,
+                 "attempt 1 at gemv 10x256 of sweep [=a\"b, c] has 1 row for its 2 candidates");
+    record_release(&record);
+    free(text);
+}
+
+static void a_row_pasted_twice_does_not_stand_in_for_a_deleted_one(void **state)
+{
+    (void)state;
+    char *text = sample_text(), *lines[5], *rest = text, edited[4096];
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        lines[i] = strsep(&rest, "\n");
+    snprintf(edited, sizeof edited, "%s\n%s\n%s\n%s\n%s\n", lines[0], lines[1], lines[1], lines[3],
+             lines[4]);
+    struct record record;
+    bool is_clean = false;
+    assert_fails(read_text(edited, &record, &is_clean), XO_BAD_INPUT, "has 1 row for its 2");
+    record_release(&record);
+    free(text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +154,8 @@ int main(void)
         cmocka_unit_test(a_file_cut_anywhere_keeps_its_whole_races),
         cmocka_unit_test(the_last_attempt_counts_whatever_the_order_of_rows),
         cmocka_unit_test(damage_is_reported_with_its_line_and_column),
+        cmocka_unit_test(a_row_deleted_before_the_end_is_reported),
+        cmocka_unit_test(a_row_pasted_twice_does_not_stand_in_for_a_deleted_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

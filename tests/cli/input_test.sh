@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# Configs and run folders that come from elsewhere, and those past the limits.
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+
+fixture=$source_root/tests/fixtures/format-1
+copy_fixture() { mkdir r && cp "$fixture"/{config.ini,manifest.json,measurements.csv} r; }
+# Without gnuplot on the path, since no chart is looked at.
+undrawn() { PATH=/nonexistent fake "$@"; }
+
+# Later releases may add columns to crossovers.csv, after these.
+has_fixtures_verdicts() {
+    local line
+    while read -r line; do has r/crossovers.csv "$line"; done <"$fixture/crossovers.csv"
+}
+
+test_a_run_folder_of_format_1_opens() {
+    copy_fixture
+    exits 0 undrawn report r
+    has out 'the CPU wins up to 92, they tie from 96 to 104, fake-gpu wins from 108'
+    lacks out unfinished
+    has_fixtures_verdicts
+}
+
+test_a_newer_format_is_refused() {
+    copy_fixture
+    sed -i 's/"format_version": 1/"format_version": 99/' r/manifest.json
+    exits 2 undrawn report r
+    has err 'is of format 99'
+}
+
+test_output_is_the_same_in_every_locale() {
+    local name
+    copy_fixture
+    LC_ALL=C exits 0 undrawn report r
+    cat out r/speedup.csv >expected
+    for name in C.UTF-8 $(locale -a | grep -m 3 -E '^(de|fr|tr)_'); do
+        LC_ALL=$name exits 0 undrawn report r
+        cat out r/speedup.csv | cmp - expected || fail "the output differs in $name"
+    done
+}
+
+test_a_strange_name_survives_a_spreadsheet_and_resuming() {
+    # shellcheck disable=SC2016
+    local name='=a"b'\''c <script> */ $(x) `é`; #1'
+    { echo "[$name]" && tail -n +2 c.ini; } | iconv -f UTF-8 -t UTF-16 >strange.ini
+    exits 0 undrawn run strange.ini --out r
+    has r/config.ini "[$name]"
+    mv r/measurements.csv whole.csv
+    head -n -3 whole.csv | sed 's/,/\t/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/$/\r/' |
+        iconv -f UTF-8 -t CP1252 >r/measurements.csv
+    exits 0 undrawn report r
+    has out "[$name]"
+    has out unfinished
+    exits 0 undrawn run strange.ini --out r --resume
+    cmp <(cut -d, -f1-25 whole.csv) <(cut -d, -f1-25 r/measurements.csv) || fail 'other rows'
+}
+
+test_ask_takes_a_blas_name() {
+    exits 0 undrawn ask sgemv '100 × 100' --backends fake-cpu,fake-gpu --within 0
+    has out 'gemv f32 100×100'
+    exits 2 undrawn ask sgemv 100x100 --type double
+    has err 'double contradicts sgemv'
+}
+
+# refuses MESSAGE ARGUMENT...: in bounded CPU time, with room for the sanitizers.
+refuses() {
+    (ulimit -t 10 && exits 2 undrawn "${@:2}")
+    has err "$1"
+}
+
+test_a_config_past_a_limit_is_refused() {
+    refuses 'larger than the limit of 1.00 MiB' run /dev/zero
+    gzip -n <c.ini >packed.ini
+    refuses 'this is not text' run packed.ini
+    mkfifo pipe
+    refuses 'a pipe that nothing writes to' run pipe
+    exits 0 undrawn run <(cat c.ini) --dry-run
+    refuses 'limit of 100000 races' run c.ini --set "batch=$(seq -s ', ' 999)" \
+        --set "idle=$(seq -s 'us, ' 999)us"
+    refuses 'repeats included' run c.ini --set 'sizes=1..9999 +1' \
+        --set "idle=$(printf '0, %.0s' {1..999})0"
+    { printf '[global]\nop = dot\nsizes = %s\n' "$(seq -s ', ' 999)" && printf '[s%d]\n' {1..999}; } >c.ini
+    refuses 'with every key written out' run c.ini
+}
+
+test_rows_past_a_limit_are_refused() {
+    copy_fixture
+    head -c 200000 /dev/zero | tr '\0' x >>r/measurements.csv
+    refuses 'the line is longer than the limit of 64 KiB' report r
+    head -c 2000001 /dev/zero | tr '\0' '\n' >r/measurements.csv
+    refuses 'more than the limit of 2000000 lines' report r
+    truncate -s 2G r/measurements.csv
+    refuses 'larger than the limit of 1.00 GiB' report r
+    ln -sf /dev/zero r/measurements.csv
+    refuses 'not a regular file' report r
+}
+
+run_tests
