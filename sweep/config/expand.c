@@ -10,12 +10,12 @@
 #include <search.h>
 #include <stdlib.h>
 
-/* A step is one list item or size tried. Repeats make steps and no races. */
-enum { LONGEST_LIST = 1000, MOST_STEPS = 1000000 };
+/* The last two bound the work that makes no races. */
+enum { LONGEST_LIST = 1000, MOST_REPEATS = 100000, MOST_SIZES_TRIED = 1000000 };
 
 /* Of the whole config. */
 struct tally {
-    size_t races, steps;
+    size_t races, repeats, sizes_tried;
 };
 
 struct expansion {
@@ -49,10 +49,10 @@ static xo_status apply_item(const struct expansion *expansion, struct draft *dra
                                              : xo_fail(XO_BAD_INPUT, "a value is missing");
     if (status.code != XO_OK)
         return blame(expansion, id, status);
-    expansion->tally->steps += expansion->times + draft->sizes.tried + draft->sizes2.tried;
-    return expansion->tally->steps <= MOST_STEPS
+    expansion->tally->sizes_tried += draft->sizes.tried + draft->sizes2.tried;
+    return expansion->tally->sizes_tried <= MOST_SIZES_TRIED
                ? xo_ok()
-               : past_limit(expansion, MOST_STEPS, "list items and sizes, repeats included");
+               : past_limit(expansion, MOST_SIZES_TRIED, "sizes, repeats included");
 }
 
 static const char *text_of(const struct expansion *expansion, int id)
@@ -140,9 +140,14 @@ static xo_status expand_items(const struct expansion *expansion, struct draft dr
             return blame(expansion, id,
                          xo_fail(XO_BAD_INPUT, "more than the limit of %d items", LONGEST_LIST));
         XO_TRY(apply_item(expansion, &draft, id, item.text));
-        if (is_first_sight(seen, &draft.key))
+        if (is_first_sight(seen, &draft.key)) {
             XO_TRY(id == OPTION_BATCH ? expand_sizes(expansion, draft)
                                       : expand_from(expansion, draft, id + 1));
+            continue;
+        }
+        expansion->tally->repeats += expansion->times;
+        if (expansion->tally->repeats > MOST_REPEATS)
+            return past_limit(expansion, MOST_REPEATS, "repeated list items");
     }
     return xo_ok();
 }

@@ -34,7 +34,13 @@ static const struct column *column_at(const struct row_reader *reader, size_t fi
 static bool holds_number(const struct column *column, const char *text)
 {
     const bool is_text = column->kind == COLUMN_TEXT && !(column->traits & TRAIT_PATTERN);
-    return !is_text && is_numeral(text);
+    return !is_text && text[0] != '\0' && is_numeral(text);
+}
+
+/* A spreadsheet that does not take 1.5e-05 for a number leaves it as it was. */
+static bool is_untouched(const char *numeral)
+{
+    return strchr(numeral, 'e') != NULL && strchr(numeral, ',') == NULL;
 }
 
 /* The whole row is heard first: its 0,05 tells what its 1.024 is. */
@@ -43,7 +49,8 @@ static xo_status learn_decimal_mark(struct row_reader *reader, const struct phra
     for (size_t field = 0; field < reader->field_count; field++) {
         const struct column *column = column_at(reader, field);
         const char *text = cells[field].text;
-        if (column == NULL || !holds_number(column, text) || decimal_mark_of(text) == 0)
+        if (column == NULL || !holds_number(column, text) || is_untouched(text) ||
+            decimal_mark_of(text) == 0)
             continue;
         if (reader->decimal_mark != 0 && reader->decimal_mark != decimal_mark_of(text))
             return xo_fail(XO_BAD_INPUT,
@@ -63,7 +70,7 @@ static xo_status read_cell(struct row_reader *reader, const struct column *colum
     if (reader->decimal_mark == 0 && reader->separator == ',' && strchr(text, '.') != NULL)
         reader->decimal_mark = '.';
     struct phrase plain;
-    XO_TRY(plain_numeral(text, reader->decimal_mark, &plain));
+    XO_TRY(plain_numeral(text, (char)(is_untouched(text) ? '.' : reader->decimal_mark), &plain));
     if (column->kind != COLUMN_NUMBER && column->kind != COLUMN_SIGNED)
         XO_TRY(whole_numeral(&plain));
     if (column->traits & TRAIT_DECISIVE) {

@@ -78,8 +78,9 @@ test_a_config_past_a_limit_is_refused() {
     exits 0 undrawn run <(cat c.ini) --dry-run
     refuses 'limit of 100000 races' run c.ini --set "batch=$(seq -s ', ' 999)" \
         --set "idle=$(seq -s 'us, ' 999)us"
-    refuses 'repeats included' run c.ini --set 'sizes=1..9999 +1' \
+    refuses 'repeated list items' run c.ini --set 'sizes=1..9999 +1' \
         --set "idle=$(printf '0, %.0s' {1..999})0"
+    refuses 'sizes, repeats included' run c.ini --set "sizes=$(printf '1..9999 +1, %.0s' {1..200})1"
     { printf '[global]\nop = dot\nsizes = %s\n' "$(seq -s ', ' 999)" && printf '[s%d]\n' {1..999}; } >c.ini
     refuses 'with every key written out' run c.ini
 }

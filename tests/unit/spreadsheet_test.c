@@ -222,6 +222,14 @@ static void a_last_number_that_may_have_lost_digits_is_dropped(void **state)
     assert_string_equal(last.name, "b");
 }
 
+static void exponents_left_as_text_read_beside_decimal_commas(void **state)
+{
+    (void)state;
+    struct sample last;
+    assert_ok(last_sample("name;count;added;change\na;1.024;0,5;1.125e-05\n", &last));
+    assert_true(last.count == 1024 && last.added == 0.5 && last.change == 1.125e-05);
+}
+
 static void a_stray_byte_leaves_the_rest_of_the_text_as_it_is(void **state)
 {
     (void)state;
@@ -236,6 +244,7 @@ static void cells_that_could_be_misread_are_refused(void **state)
     static const char *const CASES[][2] = {
         {"a;1;1,024\n", "s.csv:2: change: '1,024' may have decimals or thousands"},
         {"a;1;0,5\nb;1;0.5\n", "s.csv:3: change: '0.5' does not fit the decimal commas"},
+        {"a;1;0.05\nb;1;3,17E+00\n", "does not fit the decimal points"},
         {"a;1,05E+06;1\n", "count: '1.05E+06' was rounded"},
         {"a;1,5;1\n", "expected a whole number"},
         {"a;1;1,23,4\n", "expected a number"},
@@ -275,6 +284,7 @@ int main(void)
         cmocka_unit_test(times_rounded_to_little_or_nothing_are_refused),
         cmocka_unit_test(a_file_from_before_an_optional_column_still_reads),
         cmocka_unit_test(a_last_number_that_may_have_lost_digits_is_dropped),
+        cmocka_unit_test(exponents_left_as_text_read_beside_decimal_commas),
         cmocka_unit_test(a_stray_byte_leaves_the_rest_of_the_text_as_it_is),
         cmocka_unit_test(cells_that_could_be_misread_are_refused),
         cmocka_unit_test(only_names_that_a_spreadsheet_would_change_are_guarded),
