@@ -41,7 +41,7 @@ static int first_held_call(const struct timer_series *series, double threshold_s
     return first > 0 && series->count - first + 1 >= FEWEST_HELD_CALLS ? first : 0;
 }
 
-struct timers_reading read_timers(const struct timing *timing)
+struct timers_reading read_timers(const struct timed_candidate *timing)
 {
     const struct timer_series *unwaited = &timing->series[TIMER_UNWAITED];
     const int count = unwaited->count;

@@ -12,7 +12,7 @@ struct timers_reading {
     double queued_s;             /* per unwaited call after the first, the last wait shared out */
 };
 
-struct timers_reading read_timers(const struct timing *timing);
+struct timers_reading read_timers(const struct timed_candidate *timing);
 
 /* Of calls `first` to `last`, counted from 1. NaN unless the series has them all. */
 double mean_of_calls(const struct timer_series *series, int first, int last);

@@ -29,7 +29,7 @@ static xo_status check_question(const struct invocation *invocation, const struc
 }
 
 static xo_status measure(const struct invocation *invocation, struct config *config,
-                         struct session *session, struct timings *timings)
+                         struct session *session, struct timer_record *timings)
 {
     XO_TRY(config_from_flags(invocation, "ask", config));
     struct sweep *question = &config->sweeps[0];
@@ -44,7 +44,7 @@ static xo_status measure(const struct invocation *invocation, struct config *con
 }
 
 static void show(const struct invocation *invocation, json_t *manifest,
-                 const struct timings *timings)
+                 const struct timer_record *timings)
 {
     const struct machine machine = manifest_machine(manifest);
     if (flag_value(invocation, "json") == NULL) {
@@ -61,7 +61,7 @@ static void show(const struct invocation *invocation, json_t *manifest,
 }
 
 static xo_status store(const struct invocation *invocation, const struct config *config,
-                       const json_t *manifest, const struct timings *timings)
+                       const json_t *manifest, const struct timer_record *timings)
 {
     const char *out = flag_value(invocation, "out");
     if (out == NULL)
@@ -76,7 +76,7 @@ xo_status ask_timers(const struct invocation *invocation)
 {
     struct config config = {0};
     struct session session = {0};
-    struct timings timings = {0};
+    struct timer_record timings = {0};
     xo_status status = measure(invocation, &config, &session, &timings);
     if (timings.count > 0) {
         show(invocation, session.manifest, &timings);

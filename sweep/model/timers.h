@@ -11,7 +11,7 @@ enum timer { TIMER_UNWAITED, TIMER_EVENTS, TIMER_WAITED, TIMER_COUNT };
 /* The second is a few times the launches that CUDA queues before it makes the host wait. */
 enum { FIRST_CALLS = 20, MOST_TIMED_CALLS = 4096 };
 
-enum { MOST_TIMINGS = 256 };
+enum { MOST_TIMED_CANDIDATES = 256 };
 
 /* The first calls of a fresh process. */
 struct timer_series {
@@ -20,15 +20,15 @@ struct timer_series {
     double last_wait_s; /* after the last unwaited call; NaN for the other timers */
 };
 
-struct timing {
+struct timed_candidate {
     struct measurement candidate; /* only its name and setting */
     struct timer_series series[TIMER_COUNT];
 };
 
 /* Starts zeroed. The owner frees `items`. */
-struct timings {
+struct timer_record {
     struct race_key key;
-    struct timing *items;
+    struct timed_candidate *items;
     size_t count;
 };
 

@@ -44,9 +44,9 @@ static struct phrase queue_words(const struct timers_reading *reading,
 
 void print_timer_findings(const struct terminal *terminal, const void *subject)
 {
-    const struct timings *timings = subject;
-    for (const struct timing *timing = timings->items; timing < timings->items + timings->count;
-         timing++) {
+    const struct timer_record *timings = subject;
+    for (const struct timed_candidate *timing = timings->items;
+         timing < timings->items + timings->count; timing++) {
         const struct timers_reading reading = read_timers(timing);
         const double first_s = mean_of_calls(&timing->series[TIMER_WAITED], 1, 1);
         print_heading(terminal, phrase_of("%s: %s, %s", candidate_words(&timing->candidate).text,
@@ -75,9 +75,9 @@ static int end_of_range(int first, int count, int full_at)
 
 void print_timer_tables(const struct terminal *terminal, const void *subject)
 {
-    const struct timings *timings = subject;
-    for (const struct timing *timing = timings->items; timing < timings->items + timings->count;
-         timing++) {
+    const struct timer_record *timings = subject;
+    for (const struct timed_candidate *timing = timings->items;
+         timing < timings->items + timings->count; timing++) {
         const int count = timing->series[TIMER_UNWAITED].count,
                   full_at = read_timers(timing).full_at;
         struct table table = {.alignments = "rrrrl"};
@@ -99,11 +99,11 @@ void print_timer_tables(const struct terminal *terminal, const void *subject)
     }
 }
 
-json_t *timers_json(const struct timings *timings)
+json_t *timers_json(const struct timer_record *timings)
 {
     json_t *all = json_array();
-    for (const struct timing *timing = timings->items; timing < timings->items + timings->count;
-         timing++) {
+    for (const struct timed_candidate *timing = timings->items;
+         timing < timings->items + timings->count; timing++) {
         const struct timers_reading reading = read_timers(timing);
         json_t *object =
             json_pack("{s:o, s:o, s:o, s:o}", "backend", json_text(timing->candidate.backend),

@@ -7,10 +7,10 @@
 
 #include <jansson.h>
 
-/* Each takes a struct timings. */
+/* Each takes a struct timer_record. */
 void print_timer_findings(const struct terminal *terminal, const void *timings);
 void print_timer_tables(const struct terminal *terminal, const void *timings);
 /* The caller owns the result. */
-json_t *timers_json(const struct timings *timings);
+json_t *timers_json(const struct timer_record *timings);
 
 #endif

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 struct timers_run {
-    struct timings timings; /* first, so that the run can be printed as its timings */
+    struct timer_record timings; /* first, so that the run can be printed as its timings */
     struct machine machine;
 };
 
@@ -29,7 +29,7 @@ static void release(void *subject)
 
 static bool chart_timers(struct chart *chart)
 {
-    const struct timing *timing = chart->subject;
+    const struct timed_candidate *timing = chart->subject;
     const int calls = timing->series[TIMER_UNWAITED].count;
     struct axis times = {0};
     fputs("# call, then seconds: no wait, events, with the wait\n", chart->data);
@@ -58,7 +58,7 @@ static void add_charts(struct album *album, const void *subject)
 {
     const struct timers_run *run = subject;
     for (size_t i = 0; i < run->timings.count; i++) {
-        const struct timing *timing = &run->timings.items[i];
+        const struct timed_candidate *timing = &run->timings.items[i];
         const struct chart chart = {.subject = timing,
                                     .title = phrase_of("Three timers on %s: %s",
                                                        candidate_words(&timing->candidate).text,

@@ -9,7 +9,7 @@
 /* Of work that the unwaited calls may queue. */
 static const double MOST_QUEUED_S = 3;
 
-static int calls_for(enum timer timer, const struct timing *timing, double idle_s)
+static int calls_for(enum timer timer, const struct timed_candidate *timing, double idle_s)
 {
     if (timer != TIMER_UNWAITED)
         return FIRST_CALLS;
@@ -17,7 +17,7 @@ static int calls_for(enum timer timer, const struct timing *timing, double idle_
     return (int)fmax(FIRST_CALLS, fmin(MOST_QUEUED_S / call_s, MOST_TIMED_CALLS));
 }
 
-static xo_status time_candidate(struct worker *worker, struct timing *timing)
+static xo_status time_candidate(struct worker *worker, struct timed_candidate *timing)
 {
     struct mailbox *mailbox = worker->mailbox;
     const double idle_s = mailbox->order.key.scenario.idle_s;
@@ -36,7 +36,7 @@ static xo_status time_candidate(struct worker *worker, struct timing *timing)
 }
 
 xo_status session_time_calls(struct session *session, const struct sweep *question,
-                             struct timings *timings)
+                             struct timer_record *timings)
 {
     struct order all, *order = &session->worker.mailbox->order;
     order_for(&(struct task){question->races[0], &question->policy, .attempt = 1},
@@ -49,7 +49,8 @@ xo_status session_time_calls(struct session *session, const struct sweep *questi
         *order = all;
         order->count = 1;
         order->candidates[0] = *one;
-        struct timing timing = {.candidate = measurement_of(one->backend, XO_GPU, one->setting)};
+        struct timed_candidate timing = {.candidate =
+                                             measurement_of(one->backend, XO_GPU, one->setting)};
         const xo_status status = time_candidate(&session->worker, &timing);
         if (status.code == XO_OK)
             APPEND(timings->items, timings->count, timing);

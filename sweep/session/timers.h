@@ -8,6 +8,6 @@
 /* Takes each method of the GPU backends that the sweep allows, on a stream and with plain copies.
  * Those that were timed before a failure stay in `timings`. */
 xo_status session_time_calls(struct session *session, const struct sweep *question,
-                             struct timings *timings);
+                             struct timer_record *timings);
 
 #endif

@@ -48,7 +48,7 @@ static struct sheet sheet_in(struct column columns[COLUMNS])
 }
 
 static xo_status append_timing(const struct run_folder *folder, const struct race_key *key,
-                               const struct timing *timing)
+                               const struct timed_candidate *timing)
 {
     struct timer_line line = {.key = *key, .candidate = timing->candidate};
     for (line.timer = 0; line.timer < TIMER_COUNT; line.timer++) {
@@ -63,7 +63,7 @@ static xo_status append_timing(const struct run_folder *folder, const struct rac
 }
 
 xo_status timers_store(const char *path, const json_t *manifest, const char *config_text,
-                       const struct timings *timings)
+                       const struct timer_record *timings)
 {
     struct column columns[COLUMNS];
     const struct sheet sheet = sheet_in(columns);
@@ -83,14 +83,15 @@ static int by_candidate_then_call(const void *a, const void *b)
     return order != 0 ? order : (int)(left->call - right->call);
 }
 
-static xo_status gather(const struct timer_line *lines, size_t count, struct timings *timings)
+static xo_status gather(const struct timer_line *lines, size_t count, struct timer_record *timings)
 {
     for (const struct timer_line *line = lines; line < lines + count; line++) {
         if (line == lines || strcmp(line->candidate.backend, line[-1].candidate.backend) != 0 ||
             strcmp(line->candidate.setting, line[-1].candidate.setting) != 0) {
-            if (timings->count == MOST_TIMINGS)
-                return xo_fail(XO_BAD_INPUT, "more than the limit of %d candidates", MOST_TIMINGS);
-            const struct timing empty = {
+            if (timings->count == MOST_TIMED_CANDIDATES)
+                return xo_fail(XO_BAD_INPUT, "more than the limit of %d candidates",
+                               MOST_TIMED_CANDIDATES);
+            const struct timed_candidate empty = {
                 .candidate =
                     measurement_of(line->candidate.backend, XO_GPU, line->candidate.setting)};
             APPEND(timings->items, timings->count, empty);
@@ -106,7 +107,7 @@ static xo_status gather(const struct timer_line *lines, size_t count, struct tim
     return count > 0 ? xo_ok() : xo_fail(XO_BAD_INPUT, "it has no rows");
 }
 
-xo_status timers_read(const char *folder, struct timings *timings)
+xo_status timers_read(const char *folder, struct timer_record *timings)
 {
     struct column columns[COLUMNS];
     const struct sheet sheet = sheet_in(columns);

@@ -7,7 +7,7 @@
 
 /* Makes a run folder of them. */
 xo_status timers_store(const char *folder, const json_t *manifest, const char *config_text,
-                       const struct timings *timings);
-xo_status timers_read(const char *folder, struct timings *timings);
+                       const struct timer_record *timings);
+xo_status timers_read(const char *folder, struct timer_record *timings);
 
 #endif
