@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 
 enum { USUAL_PROCESSES = 7, MOST_PROCESSES = 100, USUAL_BUDGET_S = 25, USUAL_TIMEOUT_S = 120 };
@@ -82,8 +83,11 @@ static xo_status startup(const struct invocation *invocation)
     struct path scratch;
     XO_TRY(read_options(invocation, &options));
     XO_TRY(startup_make_scratch(&scratch));
+    /* A reader that hangs up on the progress must not leave the scratch folder behind. */
+    const sighandler_t on_hang_up = signal(SIGPIPE, SIG_IGN);
     xo_status status = measure(invocation, &options, scratch.text, &session);
     startup_remove_scratch(scratch.text);
+    signal(SIGPIPE, on_hang_up);
     const bool has_run = session.folder.is_open;
     status = first_failure(session_close(&session), status);
     if (has_run)

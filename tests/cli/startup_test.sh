@@ -116,6 +116,13 @@ test_a_signal_ends_the_probe_and_keeps_the_rows() {
     done
 }
 
+test_a_reader_that_hangs_up_leaves_no_temporary_folder() {
+    mkdir tmp
+    TMPDIR=$PWD/tmp fake startup --for 1ns --out r 2>&1 >out | true
+    rows_are 7 ',wall,ok,'
+    is_empty tmp
+}
+
 test_without_a_gpu_the_cpu_is_still_measured() {
     exits 0 real startup --processes 1 --out r
     rows_are 2 '^cpu-.*,openblas,ok,'
