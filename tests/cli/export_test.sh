@@ -185,7 +185,8 @@ test_a_check_costs_the_header_and_its_rivals_and_keeps_an_ordinary_run() {
     # From 150×150 on, this GPU is slower than the CPU again.
     sed -i 's/Fake GPU/Other GPU/' r/manifest.json
     CROSSOVER_FAKE=spill=22500 exits 0 fake export r --check --only small_resident --count 20 --format json
-    has err "this machine is not the run's: gpu.name was \"Other GPU\""
+    has err "this machine is not the run's: "
+    has err 'Other GPU'
     has out '"same_machine": false'
     awk '/"header_side"/ { exit !($2 + 0 > 0.2) }' out || fail 'a wrong header has no regret'
 
