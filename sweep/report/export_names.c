@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define DIGITS "0123456789"
 
 enum { LONGEST_PREFIX = 64, LONGEST_SWEEP_PART = 40, HASH_BYTES = sizeof "_h01234567" };
 enum { PART_OP, PART_TYPE, PART_VARIANT, PART_SHAPE, PART_BATCH, PART_COUNT };
