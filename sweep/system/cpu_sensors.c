@@ -110,7 +110,7 @@ struct cpu_counters cpu_counters_now(const char *root)
 
 static double has_risen(double rise)
 {
-    return isnan(rise) ? NAN : rise > 0;
+    return isnan(rise) ? rise : (double)(rise > 0);
 }
 
 /* A thread that ends takes its times with it, so a total can fall. */
