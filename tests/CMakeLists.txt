@@ -27,6 +27,7 @@ endfunction()
 add_test_programs(unit ${PROJECT_BINARY_DIR}/libexec)
 add_test_programs(engine ${fake_tree}/bin)
 add_test_programs(conformance ${PROJECT_BINARY_DIR}/libexec)
+add_subdirectory(unruly)
 
 target_compile_definitions(conformance_test PRIVATE
     CASES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases.ini")
@@ -45,6 +46,7 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.sh)
 foreach(script IN LISTS cli_tests)
     cmake_path(GET script STEM name)
     add_test(NAME cli_${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
+    set_tests_properties(cli_${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 add_subdirectory(lowlatency)

@@ -6,6 +6,7 @@
 #include "engine/limits.h"
 #include "engine/order.h"
 #include "engine/soak.h"
+#include "model/timers.h"
 
 #define WORKER_COMMAND "--worker"
 enum { WORKER_SOCKET_FD = 3, WORKER_MAILBOX_FD = 4 };
@@ -14,6 +15,7 @@ enum errand {
     ERRAND_SURVEY,
     ERRAND_RACE,
     ERRAND_LIMITS,
+    ERRAND_TIMERS,
     ERRAND_SOAK_START,
     ERRAND_SOAK_WINDOW,
     ERRAND_SOAK_END,
@@ -30,12 +32,19 @@ struct soak_mail {
     xo_status gpu_sensors; /* why there are none */
 };
 
+struct timers_mail {
+    enum timer timer;
+    struct timer_series series;
+    xo_status status;
+};
+
 struct mailbox {
     struct pulse pulse;
     enum errand errand;
     double longest_idle_s;
     uint64_t host_cache_bytes;
     int usable_cpus;
+    struct timers_mail timers;
     struct catalog catalog;
     struct order order;
     struct outcome outcome;

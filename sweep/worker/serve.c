@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "engine/race.h"
 #include "engine/sensors.h"
+#include "engine/timers.h"
 #include "worker/modules.h"
 
 #include <math.h>
@@ -88,6 +89,16 @@ static void serve_limits(struct desk *desk)
         desk->mailbox->limits = measure_limits(&desk->modules.rig, desk->mailbox->usable_cpus);
 }
 
+static void serve_timers(struct desk *desk)
+{
+    struct timers_mail *mail = &desk->mailbox->timers;
+    struct entrant entrant;
+    mail->status = find_entrants(desk, &entrant, 1);
+    if (mail->status.code == XO_OK)
+        mail->status = time_first_calls(&desk->modules.rig, &desk->examples, &desk->mailbox->order,
+                                        &entrant, mail->timer, &mail->series);
+}
+
 static xo_status carry_values(const struct feedback *feedback, bool is_leaving)
 {
     const size_t offset = sizeof(struct mailbox), bytes = offset + feedback_bytes(feedback);
@@ -137,6 +148,7 @@ static void (*const SERVICES[ERRAND_COUNT])(struct desk *desk) = {
     [ERRAND_SURVEY] = serve_survey,    [ERRAND_RACE] = serve_race,
     [ERRAND_LIMITS] = serve_limits,    [ERRAND_SOAK_START] = serve_soak,
     [ERRAND_SOAK_WINDOW] = serve_soak, [ERRAND_SOAK_END] = serve_soak,
+    [ERRAND_TIMERS] = serve_timers,
 };
 
 int serve_command(void)
