@@ -45,11 +45,8 @@ _crossover_value() {
 
 _crossover_flag_value() {
     [[ $1 != --gpu-from ]] || _crossover_shipped results ''
-    if [[ -n ${flags[$command$1]+set} ]]; then
-        _crossover_value "${flags[$command$1]}"
-    elif [[ $1 == --?* ]]; then
-        _crossover_words "${keys[${1#--}]-}"
-    fi
+    [[ $1 != --?* ]] || _crossover_words "${keys[${1#--}]-}"
+    _crossover_value "${flags[$command$1]-}"
 }
 
 _crossover_flag_names() {

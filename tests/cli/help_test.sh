@@ -60,6 +60,9 @@ test_completion_knows_what_each_word_is() {
     completes 'ask gemv gem' ''
     completes 'ask gemv --backends op' openblas
     completes 'report qu' quarry
+    completes 'compare a b qu' quarry
+    completes 'export a --format ' 'c json'
+    completes 'export a --backends cuf' cufft
     completes 'nonsense qu' ''
 }
 
