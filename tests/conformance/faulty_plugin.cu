@@ -23,5 +23,5 @@ static xo_status prepare(void *state, const xo_request *request, const xo_call *
 // clang-format off
 static const xo_backend illegal = {.name = "illegal", .op = "gemv", .side = XO_GPU,
     .state_bytes = sizeof(cudaStream_t), .prepare = prepare, .call = call};
-static const xo_backend *const all[] = {&illegal, nullptr};
-const xo_module crossover_module = {.interface_version = XO_INTERFACE_VERSION, .backends = all};
+static const xo_backend *const list[] = {&illegal, nullptr};
+const xo_module crossover_module = {.interface_version = XO_INTERFACE_VERSION, .backends = list};
