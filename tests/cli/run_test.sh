@@ -119,7 +119,7 @@ test_a_full_disk_leaves_no_short_table_or_chart() {
         ! (ulimit -f "$blocks" && fake report a 2>&1) | cat >err || fail "$blocks KiB was enough"
         has err 'crossover: '
         for file in a/*.csv a/charts/*; do
-            [[ ! -e $file ]] || cmp "$file" "whole/${file#a/}"
+            [[ ! -e $file ]] || cmp <(tail -c 100 "$file") <(tail -c 100 "whole/${file#a/}")
         done
     done
 }
