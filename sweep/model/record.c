@@ -107,9 +107,9 @@ static size_t hash_of(const struct race_key *key, enum lookup lookup)
     return (size_t)hash;
 }
 
-static void index_next_race(struct record_index *index, const struct race *races)
+static void index_next_race(struct record_index *index, const struct race_key *key)
 {
-    const struct race_key *key = &races[index->race_count++].key;
+    index->race_count++;
     for (enum lookup lookup = 0; lookup < LOOKUP_COUNT; lookup++) {
         struct links *chain = &index->slot[hash_of(key, lookup) % index->capacity][lookup];
         *(chain->last > 0 ? &index->slot[chain->last - 1][lookup].next : &chain->first) =
@@ -133,8 +133,8 @@ void record_add(struct record *record, const struct race *race)
         record->index->capacity = capacity;
     }
     APPEND(record->races, record->race_count, *race);
-    while (record->index->race_count < record->race_count)
-        index_next_race(record->index, record->races);
+    for (size_t i = record->index->race_count; i < record->race_count; i++)
+        index_next_race(record->index, &record->races[i].key);
 }
 
 /* The next race that may have the key, or with NULL for `after` the first. */
@@ -179,7 +179,8 @@ const struct race *record_find_same(const struct record *record, const struct ra
 
 const struct race *record_next_same(const struct record *record, const struct race *same)
 {
-    return same_after(record, &same->key, same);
+    const struct race_key key = same->key;
+    return same_after(record, &key, same);
 }
 
 void record_release(struct record *record)

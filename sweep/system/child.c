@@ -42,7 +42,8 @@ int child_start(struct child_process *child, const char *program,
     posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     const int error = spawn_in_own_group(&child->pid, program, actions, arguments);
     if (error == 0) {
-        /* The pipe signals its owner when our end closes, and the signal can be any. */
+        /* The pipe signals its owner when our end closes, and the signal can be any. A child
+         * whose parent is killed before these three lines is left to end by itself. */
         fcntl(theirs, F_SETOWN, -child->pid);
         fcntl(theirs, F_SETSIG, SIGKILL);
         fcntl(theirs, F_SETFL, O_ASYNC);

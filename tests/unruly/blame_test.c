@@ -10,6 +10,13 @@
 
 enum { MIB = 1 << 20, HOST_BYTES = 160 * MIB };
 
+/* AddressSanitizer keeps a pool for every size of block, and itself finds what is leaked. */
+#ifdef __SANITIZE_ADDRESS__
+enum { ALLOWED_GROWTH_BYTES = 16 * MIB };
+#else
+enum { ALLOWED_GROWTH_BYTES = MIB };
+#endif
+
 static void limit_host(rlim_t bytes)
 {
     struct rlimit limit;
@@ -152,7 +159,7 @@ static void the_worker_does_not_grow_over_ten_thousand_races(void **state)
                   watch.most.resident_bytes / 1024);
     assert_int_equal(watch.races, 10000);
     assert_int_equal(watch.session.worker.generation, 0);
-    assert_true(watch.most.resident_bytes - watch.settled_bytes < MIB);
+    assert_true(watch.most.resident_bytes - watch.settled_bytes < ALLOWED_GROWTH_BYTES);
     assert_ok(session_close(&watch.session));
 }
 
