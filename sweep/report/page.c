@@ -81,8 +81,9 @@ static const struct section {
 
 static bool has_section(const struct document *document, const struct section *section)
 {
-    return section->print != print_charts ||
-           (document->gallery != NULL && gallery_has_content(document->gallery));
+    if (section->print == print_charts)
+        return document->gallery != NULL && gallery_has_content(document->gallery);
+    return section->print != print_tables || document->page->view->print_tables != NULL;
 }
 
 static void print_title(const struct terminal *terminal, const struct page *page)

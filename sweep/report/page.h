@@ -7,9 +7,10 @@
 
 #define PAGE_FILE "report.html"
 
+/* For a command of its own, such as a comparison, `run` is whatever the view's functions take. */
 struct page {
     const char *title;
-    const struct view *view; /* `read` and `release` are not called */
+    const struct view *view; /* may lack `read`, `release` and `print_tables` */
     const void *run;
     const json_t *const *manifests; /* one for each machine behind it */
     size_t manifest_count;

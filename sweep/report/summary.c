@@ -210,6 +210,7 @@ static void print_outcome(const struct terminal *terminal, const struct curve *c
     } else if (!has_both_sides(curve)) {
         print_paragraph(terminal, STYLE_BOLD, 2, least_times_words(curve).text);
     } else if (is_brief(curve)) {
+        print_strip(terminal, curve);
         print_sentences(terminal, curve, curve_words(curve_key(curve)).text, true);
     } else {
         print_strip(terminal, curve);

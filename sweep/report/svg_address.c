@@ -22,7 +22,7 @@ static const char *write_tag(FILE *out, const char *at, bool is_for_srcset)
 {
     while (*at != '\0' && *at != '>') {
         const char *next = past_spaces(at);
-        write_byte(out, next > at ? ' ' : *at == '"' ? '\'' : *at, is_for_srcset);
+        write_byte(out, *(next > at ? " " : *at == '"' ? "'" : at), is_for_srcset);
         at = next > at ? next : at + 1;
     }
     return at;

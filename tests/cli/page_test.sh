@@ -18,6 +18,20 @@ test_a_run_gets_a_page_with_verdicts_first() {
     lacks a/report.html "$PWD"
 }
 
+test_every_kind_of_run_gets_a_page_and_markdown() {
+    local problem=(gemv 16 --data resident --backends fake-gpu) kind
+    CROSSOVER_FAKE=pace=10000 exits 0 undrawn soak "${problem[@]}" --out soak
+    exits 0 undrawn ask "${problem[@]}" --timers --out timers
+    exits 0 undrawn startup --processes 2 --out startup
+    for kind in soak timers startup; do
+        exits 0 undrawn report "$kind" --format markdown
+        (($(grep -c '^## ' out) == 4)) || fail "$kind lacks a section"
+        (($(grep -c '^|--' out) >= 2)) || fail "$kind lacks a table"
+        (($(grep -c '<table>' "$kind/report.html") == $(grep -c '^|--' out))) || fail "$kind's page differs"
+        [[ -z $(sed '1,/<body>/d; /^</d' "$kind/report.html") ]] || fail "$kind prints past the markup"
+    done
+}
+
 test_the_page_has_only_pictures_that_this_report_drew() {
     exits 0 fake run c.ini --out a --set refine=no
     local picture
@@ -31,6 +45,28 @@ test_the_page_has_only_pictures_that_this_report_drew() {
     exits 0 fake report a
     has a/report.html '<img'
     lacks a/report.html planted
+}
+
+test_a_page_stops_growing_and_says_what_it_left_out() {
+    cat >gnuplot <<'END'
+#!/usr/bin/env bash
+for script in "${@:2}"; do
+    printf '<svg>%7000000s</svg>' '' >"${script%.gp}.svg"
+    printf 'IEND\xAE\x42\x60\x82' >"${script%.gp}.png"
+done
+END
+    chmod +x gnuplot
+    PATH=$PWD:$PATH exits 0 fake run c.ini --out a --set refine=no
+    has a/report.html 'This page has room for 2 of the 4 charts'
+    rm -r a
+}
+
+test_a_recorded_gpu_comes_with_its_own_machine() {
+    exits 0 undrawn run c.ini --out recorded --label far --set refine=no
+    exits 0 undrawn run c.ini --out a --gpu-from recorded
+    sed -n '/The other machine/,$p' a/report.html >other
+    has other 'label: far'
+    has a/report.html 'GPU: Fake GPU, recorded on another machine'
 }
 
 test_what_weakens_a_result_is_beside_the_verdicts() {

@@ -14,6 +14,7 @@ struct capture {
 
 static const struct terminal *begin(struct capture *capture, enum markup markup)
 {
+    *capture = (struct capture){0};
     capture->terminal =
         (struct terminal){.out = required(open_memstream(&capture->text, &capture->bytes)),
                           .width = 100,
