@@ -14,7 +14,6 @@ struct capture {
 
 static const struct terminal *begin(struct capture *capture, enum markup markup)
 {
-    *capture = (struct capture){0};
     capture->terminal =
         (struct terminal){.out = required(open_memstream(&capture->text, &capture->bytes)),
                           .width = 100,
@@ -28,6 +27,7 @@ static void expect(struct capture *capture, const char *wanted)
     fclose(capture->terminal.out);
     assert_string_equal(capture->text, wanted);
     free(capture->text);
+    capture->text = NULL;
 }
 
 static void print_sample(const struct terminal *terminal)
