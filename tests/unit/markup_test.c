@@ -4,18 +4,15 @@
 #include "report/svg_address.h"
 #include "report/terminal.h"
 
-#include <stdlib.h>
-
 struct capture {
     struct terminal terminal;
-    char *text;
-    size_t bytes;
+    char text[1024];
 };
 
 static const struct terminal *begin(struct capture *capture, enum markup markup)
 {
     capture->terminal =
-        (struct terminal){.out = required(open_memstream(&capture->text, &capture->bytes)),
+        (struct terminal){.out = required(fmemopen(capture->text, sizeof capture->text, "w")),
                           .width = 100,
                           .columns = 12,
                           .markup = markup};
@@ -26,8 +23,6 @@ static void expect(struct capture *capture, const char *wanted)
 {
     fclose(capture->terminal.out);
     assert_string_equal(capture->text, wanted);
-    free(capture->text);
-    capture->text = NULL;
 }
 
 static void print_sample(const struct terminal *terminal)
