@@ -98,9 +98,14 @@ static enum proof weigh_clock(const struct inquiry *inquiry, const struct clue *
                         (1 - clue->least) * before(inquiry, clue->sensor, 0.5));
 }
 
+/* Whatever comes at any time during a drift differs between its ends, so it must have come as the
+ * climb began. */
 static enum proof weigh_presence(const struct inquiry *inquiry, const struct clue *clue)
 {
-    return proof_of(rise_of(inquiry, clue->sensor) >= clue->least,
+    struct trend parted = *inquiry->trend;
+    if (parted.course == COURSE_DRIFT)
+        parted.before.end = parted.after.first = parted.onset;
+    return proof_of(rise_of(&(struct inquiry){inquiry->soak, &parted}, clue->sensor) >= clue->least,
                     after(inquiry, clue->sensor, 0.75) >= clue->least);
 }
 

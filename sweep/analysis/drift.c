@@ -155,7 +155,8 @@ static void describe_lasting(const struct series *series, double from, double to
     trend->course = COURSE_DRIFT;
     trend->before = head_of(all, at_least(length_of(all) / 20, 1));
     trend->after = tail_of(all, length_of(trend->before));
-    trend->from_s = windows[crossing(series, from, to, 0.05) - 1].start_s;
+    trend->onset = crossing(series, from, to, 0.05);
+    trend->from_s = windows[trend->onset - 1].start_s;
     trend->to_s = windows[crossing(series, from, to, 0.95)].end_s;
 }
 

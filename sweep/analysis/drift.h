@@ -27,6 +27,7 @@ struct trend {
     struct span before, after;
     double before_s, after_s; /* their median times per call */
     double from_s, to_s;      /* when it changed, or was slow */
+    size_t onset;             /* of a drift: the first window of its climb */
     int episodes;             /* of a passing slowdown */
     double least_factor;      /* the smallest lasting change that would show */
 

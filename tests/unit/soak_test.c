@@ -196,6 +196,20 @@ static void evidence_from_another_time_names_no_cause(void **state)
     assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_SEEN);
 }
 
+static void what_comes_late_in_a_drift_did_not_cause_it(void **state)
+{
+    (void)state;
+    struct made_up made;
+    make_up(&made, XO_GPU, 0.01, 1);
+    for (size_t i = 60; i < WINDOWS; i++)
+        scale(&made, i, WINDOWS, 1.005);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 0, 0);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 160, 1);
+    assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_SEEN);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 60, 1);
+    assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_FOUND);
+}
+
 static void a_power_cap_is_named_only_if_the_clock_fell_enough(void **state)
 {
     (void)state;
@@ -333,6 +347,7 @@ int main(void)
         cmocka_unit_test(too_few_windows_give_no_verdict),
         cmocka_unit_test(a_speed_up_is_no_slowdown_and_has_no_cause),
         cmocka_unit_test(evidence_from_another_time_names_no_cause),
+        cmocka_unit_test(what_comes_late_in_a_drift_did_not_cause_it),
         cmocka_unit_test(a_power_cap_is_named_only_if_the_clock_fell_enough),
         cmocka_unit_test(another_process_is_not_growing_memory),
         cmocka_unit_test(the_cpus_sensors_give_each_of_its_causes),
