@@ -80,15 +80,15 @@ static struct span settled(const struct soak *soak, struct span span)
     return span;
 }
 
-/* One window's standard deviation, from how the differences between neighbours scatter: neither a
- * step nor a slope adds to that. */
-static double noise_of(const struct soak *soak, struct span span)
+/* The standard deviation of the level of so many windows, from how the differences between
+ * neighbours scatter: neither a step nor a slope adds to that. */
+static double noise_of(const struct soak *soak, struct span span, size_t windows)
 {
-    const size_t count = length_of(span) - 1;
-    const struct window *windows = &soak->windows[span.first];
+    const size_t count = length_of(span) / windows - 1;
     double *differences = allocate_zeroed(count, sizeof *differences);
-    for (size_t i = 0; i < count; i++)
-        differences[i] = log(windows[i + 1].time_s) - log(windows[i].time_s);
+    for (size_t i = 0, at = span.first + windows; i < count; i++, at += windows)
+        differences[i] = level_of(soak, (struct span){at, at + windows}) -
+                         level_of(soak, (struct span){at - windows, at});
     const double slope = quantile(differences, count, 0.5);
     for (size_t i = 0; i < count; i++)
         differences[i] = fabs(differences[i] - slope);
@@ -106,7 +106,7 @@ static size_t smoothing_width(struct span span)
 static struct series series_of(const struct soak *soak, struct span all)
 {
     const struct series series = {soak, all, allocate_zeroed(all.end, sizeof(double)),
-                                  log1p(soak->subject.tie), noise_of(soak, all)};
+                                  log1p(soak->subject.tie), noise_of(soak, all, 1)};
     const size_t width = smoothing_width(all);
     for (size_t i = all.first; i < all.end; i++) {
         const size_t end = at_least(i + width / 2 + 1, all.first + width);
@@ -194,7 +194,9 @@ static void describe(const struct series *series, struct trend *trend)
     const size_t windows = at_least(length_of(series->all) / 10, FEWEST_IN_LEVEL);
     const double first = level_of(soak, head_of(series->all, windows));
     const double last = level_of(soak, tail_of(series->all, windows));
-    const double bar = series->tie + noise_between(series, windows);
+    /* A shared machine wanders for seconds at a time, which neighbouring windows do not show. */
+    const double wander = noise_of(soak, series->all, windows);
+    const double bar = series->tie + fmax(noise_between(series, windows), 3 * wander);
     const bool is_slower = last - first > bar, is_faster = first - last > bar;
     const double calm =
         is_faster ? first : log(span_quantile(soak, series->all, TIME_PER_CALL, 0.25));
