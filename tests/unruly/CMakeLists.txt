@@ -17,4 +17,5 @@ add_custom_target(unruly_crossover ALL
 
 if(HAVE_CUDA)
     add_backend(faulty_plugin SOURCES ../conformance/faulty_plugin.cu FOLDER ${tree})
+    target_compile_options(backend_faulty_plugin PRIVATE -Xcompiler=-Wno-missing-field-initializers)
 endif()
