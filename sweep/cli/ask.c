@@ -165,6 +165,6 @@ const struct command ask_command = {
                 "  crossover ask fft 1024 --idle 1ms --json\n"
                 "  crossover ask gemv NxN --sizes 1..4096 --data resident\n"
                 "  crossover ask sort 4M --type u32 --variant triples --data gpu --timers\n"
-                "  crossover ask fft 1024 --gpu-from results/h100\n",
+                "  crossover ask fft 1024 --gpu-from h100\n",
     .run = ask,
 };

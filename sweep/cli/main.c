@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 
 #include "worker/mailbox.h"
 
@@ -15,10 +15,6 @@ enum {
     EXIT_TOO_SLOW = 4,
     EXIT_SIGNALLED = 128
 };
-
-static const struct command *const COMMANDS[] = {
-    &ask_command,  &run_command,     &report_command, &list_command, &startup_command,
-    &soak_command, &compare_command, &export_command, NULL};
 
 /* Signals become a descriptor to watch, so that stopping is an ordinary return. One that the caller
  * ignores, as nohup does, stays ignored. */

@@ -1,5 +1,6 @@
 #include "cli/measuring.h"
 
+#include "cli/shipped.h"
 #include "report/progress.h"
 
 void print_warnings(const struct terminal *terminal, const json_t *manifest, const char *lead)
@@ -41,13 +42,17 @@ xo_status open_session(const struct invocation *invocation, const struct config 
                        struct session *session)
 {
     const char *label = flag_value(invocation, "label");
+    const char *gpu_from = flag_value(invocation, "gpu-from");
+    struct path recording = {""};
     const struct session_options options = {label != NULL ? label : "",
-                                            flag_value(invocation, "gpu-from"), invocation->stop_fd,
-                                            &invocation->plugins};
+                                            gpu_from != NULL ? recording.text : NULL,
+                                            invocation->stop_fd, &invocation->plugins};
     const bool requires_gpu = flag_value(invocation, "require-gpu") != NULL;
     *session = (struct session){0};
     if (requires_gpu && options.gpu_from != NULL)
         return xo_fail(XO_BAD_INPUT, "--require-gpu and --gpu-from exclude each other");
+    if (gpu_from != NULL)
+        XO_TRY(status_at("--gpu-from", find_recording(gpu_from, &recording)));
     XO_TRY(session_open(session, &options, config));
     const struct catalog *catalog = session_catalog(session);
     if (requires_gpu && catalog->device_module == NOBODY)

@@ -133,7 +133,7 @@ const struct command report_command = {
     .summary = "make a run's tables, charts and page again, from its saved rows; needs no GPU",
     .flags =
         (const struct flag[]){
-            {"format", "NAME",
+            {"format", "text|markdown",
              "text, or markdown for a bug report, which writes no file without --out"},
             {"out", "DIR", "write the tables, charts and page here, and leave the run as it is"},
             {NULL, NULL, NULL},

@@ -75,17 +75,6 @@ static void print_plan(const struct terminal *out, const struct session *session
     free(plan.tasks);
 }
 
-static xo_status check_same_config(const char *folder, const struct config *config)
-{
-    struct config stored = run_folder_config(folder);
-    char *then = config_text(&stored), *now = config_text(config);
-    const bool is_same = strcmp(then, now) == 0;
-    free(then);
-    free(now);
-    config_release(&stored);
-    return is_same ? xo_ok() : xo_fail(XO_BAD_INPUT, "its config.ini is not this config");
-}
-
 /* Neither locks nor mends the folder, which a run may be writing. */
 static xo_status read_progress(const char *folder, const struct config *config,
                                struct session *session)
@@ -93,10 +82,11 @@ static xo_status read_progress(const char *folder, const struct config *config,
     if (run_folder_kind(folder, &(enum run_kind){RUN_SWEEP}).code != XO_OK)
         return xo_ok();
     json_t *manifest = NULL;
-    xo_status status = run_folder_read(folder, &manifest, &session->record);
+    char *text = config_text(config);
+    xo_status status = run_folder_check_sameness(folder, session->manifest, text);
     if (status.code == XO_OK)
-        status = first_failure(check_same_config(folder, config),
-                               manifests_agree(manifest, session->manifest));
+        status = run_folder_read(folder, &manifest, &session->record);
+    free(text);
     json_decref(manifest);
     return status_at(phrase_of("cannot resume %.200s", folder).text, status);
 }

@@ -16,7 +16,7 @@ void print_machine(const struct terminal *terminal, const struct machine *machin
     if (machine->no_gpu_reason[0] != '\0')
         phrase_add(&gpu, " (%s%s)", machine->gpu[0] ? "here, " : "", machine->no_gpu_reason);
     if (machine->gpu[0] == '\0')
-        phrase_add(&gpu, "; --gpu-from results/h100 races this CPU against a recorded one");
+        phrase_add(&gpu, "; --gpu-from h100 races this CPU against a recorded one");
     print_paragraph(terminal, STYLE_PLAIN, 0, gpu.text);
 }
 

@@ -35,7 +35,8 @@ static const struct rewording VARIANTS[] = {
 static const struct rewording CLASSES[] = {
     {"power-of-two", "powers of two"},
     {"smooth", "smooth sizes"},
-    {"medium-prime", "sizes with a prime factor from 11 to 127"},
+    {"small-prime", "sizes with a largest prime factor of 11 or 13"},
+    {"medium-prime", "sizes with a largest prime factor from 17 to 127"},
     {"large-prime", "sizes with a prime factor above 127"},
 };
 

@@ -95,7 +95,8 @@ static xo_status add_config_differences(struct differences *differences, const c
     return status;
 }
 
-static xo_status check_sameness(const char *path, const json_t *manifest, const char *config_text)
+xo_status run_folder_check_sameness(const char *path, const json_t *manifest,
+                                    const char *config_text)
 {
     json_t *old_manifest = NULL;
     struct differences differences = {0};
@@ -135,7 +136,7 @@ static xo_status resume(const char *path, const json_t *manifest, const char *co
 {
     const struct path rows = path_join(path, MEASUREMENTS_FILE);
     bool is_clean = false;
-    XO_TRY(check_sameness(path, manifest, config_text));
+    XO_TRY(run_folder_check_sameness(path, manifest, config_text));
     XO_TRY(cut_torn_line(rows.text));
     XO_TRY(read_measurements(rows.text, record, &is_clean));
     /* The rows of a race that was cut short would be mistaken for those of its next try. */

@@ -30,6 +30,9 @@ xo_status run_folder_name_new(const char *parent, const char *stem, struct path 
  * config and machine: its races are then put in `record`. */
 xo_status run_folder_open(struct run_folder *folder, const char *path, bool resumes,
                           const json_t *manifest, const char *config_text, struct record *record);
+/* Whether the sweep there has this config and machine. It only reads. */
+xo_status run_folder_check_sameness(const char *path, const json_t *manifest,
+                                    const char *config_text);
 /* All of the race's rows, or none. */
 xo_status run_folder_append(const struct run_folder *folder, const struct race *race);
 /* The same two for a run that is no sweep, and is never resumed. `config_text` may be NULL. */

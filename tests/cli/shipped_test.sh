@@ -33,6 +33,22 @@ test_a_path_is_never_taken_for_a_shipped_name() {
     lacks err 'did you mean'
 }
 
+test_the_shipped_recording_is_found_by_name_unless_a_folder_has_it() {
+    touch h100
+    exits 0 real run quick --gpu-from h100 --set sizes=8 --set data=host --set budget=1ms
+    has out 'H100'
+    lacks out 'No GPU was measured'
+    exits 0 fake run c.ini --gpu-from h100/gemv --dry-run
+    rm h100
+    exits 2 fake run c.ini --gpu-from h10
+    has err "unknown recording 'h10'; did you mean 'h100'?"
+    exits 2 fake run c.ini --gpu-from results/h100
+    has err "did you mean the shipped 'h100'?"
+    mkdir h100
+    exits 2 fake run c.ini --gpu-from h100
+    has err 'h100 holds no run'
+}
+
 test_a_dry_resume_says_what_remains_and_writes_nothing() {
     exits 0 fake run c.ini --out a --resume --dry-run
     has out '4 races, before any refining or confirming. Nothing was measured.'
@@ -66,7 +82,8 @@ keep_races() {
 test_a_dry_resume_refuses_what_a_real_one_would() {
     exits 0 fake run c.ini --out a --set refine=no
     exits 2 fake run c.ini --out a --resume --dry-run
-    has err 'cannot resume a: its config.ini is not this config'
+    has err 'cannot resume a: '
+    has err refine
     exits 2 fake run c.ini --out a --set refine=no --resume --dry-run --gpu-from "$source_root/results/h100/quick"
     has err 'cannot resume a: '
 }
