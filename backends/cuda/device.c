@@ -30,6 +30,13 @@ static void release(void *shared, xo_place place, void *memory)
     (void)cuda_status(place == XO_IN_GPU ? cudaFree(memory) : cudaFreeHost(memory));
 }
 
+static uint64_t free_bytes(void *shared)
+{
+    (void)shared;
+    size_t bytes = 0, total = 0;
+    return cuda_status(cudaMemGetInfo(&bytes, &total)).code == XO_OK ? bytes : UINT64_MAX;
+}
+
 static xo_status copy(void *shared, xo_direction direction, void *to, const void *from,
                       uint64_t bytes)
 {
@@ -104,6 +111,7 @@ const xo_device cuda_device = {
     .cache_bytes = cache_bytes,
     .allocate = allocate,
     .release = release,
+    .free_bytes = free_bytes,
     .copy = copy,
     .set = set,
     .wait = wait_for_stream,
