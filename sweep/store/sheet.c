@@ -166,8 +166,9 @@ static bool is_negative_number(const char *text)
 
 void write_field(FILE *out, bool is_first, const char *text)
 {
-    put_field(out, is_first, looks_like_formula(text) && (is_first || !is_negative_number(text)),
-              text);
+    const bool is_guarded = is_first ? looks_like_formula(text) || looks_like_value(text)
+                                     : looks_like_formula(text) && !is_negative_number(text);
+    put_field(out, is_first, is_guarded, text);
 }
 
 void write_column(FILE *out, bool is_first, const struct column *column, const void *line)

@@ -52,7 +52,8 @@ xo_status field_parse(const struct column *column, const char *text, void *line)
 
 /* NUMBER_DIGITS significant digits; nothing for NaN. */
 struct phrase number_text(double value);
-/* Puts out one field, after a comma unless it is the first of its line. */
+/* Puts out one field, after a comma unless it is the first of its line. That one is a sweep's name,
+ * and is guarded as TRAIT_NAME would have it. */
 void write_field(FILE *out, bool is_first, const char *text);
 void write_column(FILE *out, bool is_first, const struct column *column, const void *line);
 void write_sheet_header(FILE *out, const struct sheet *sheet);

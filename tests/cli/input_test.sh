@@ -56,6 +56,13 @@ test_a_strange_name_survives_a_spreadsheet_and_resuming() {
     cmp <(cut -d, -f1-25 whole.csv) <(cut -d, -f1-25 r/measurements.csv) || fail 'other rows'
 }
 
+test_a_name_like_a_number_has_one_spelling_in_every_file() {
+    sed -i 's/small/007/' c.ini
+    exits 0 undrawn run c.ini --out r
+    [[ $(tail -qn +2 r/*.csv | cut -d, -f1 | sort -u) == "'007" ]] || fail 'another spelling'
+    has out '[007]'
+}
+
 test_ask_takes_a_blas_name() {
     exits 0 undrawn ask sgemv '100 × 100' --backends fake-cpu,fake-gpu --within 0
     has out 'gemv f32 100×100'
