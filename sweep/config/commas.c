@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Sizes rise by modest steps (100,200 or 10,100); the groups of one number seldom do (1,500 or
- * 65,536). */
+/* Sizes rise by modest steps (10,100) or are round (256,200). The groups of one number seldom do
+ * either (1,500 or 65,536 or 262,144). */
 static bool is_step(long from, long to)
 {
+    const bool is_round = from % 50 == 0 || (from & (from - 1)) == 0;
+    if (from >= 100 && to >= 100 && is_round)
+        return true;
     return to > from && (to <= 4 * from || (to <= 10 * from && to % from == 0));
 }
 
