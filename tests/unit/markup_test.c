@@ -27,6 +27,7 @@ static void expect(struct capture *capture, const char *wanted)
     fclose(capture->terminal.out);
     assert_string_equal(capture->text, wanted);
     free(capture->text);
+    capture->text = NULL;
 }
 
 static void print_sample(const struct terminal *terminal)
