@@ -20,8 +20,9 @@ static xo_status parse_percent(const char *text, double *fraction)
 }
 
 static void print_where(const struct terminal *out, const char *folder,
-                        const struct charts_outcome *charts)
+                        const struct page_outcome *outcome)
 {
+    const struct charts_outcome *charts = &outcome->charts;
     print_heading(out, "Files");
     if (folder == NULL) {
         print_paragraph(out, STYLE_PLAIN, 2,
@@ -30,6 +31,7 @@ static void print_where(const struct terminal *out, const char *folder,
         return;
     }
     fprintf(out->out, "  %s\n", path_join(folder, COMPARISON_FILE).text);
+    fprintf(out->out, "  Page: %s\n", outcome->page.text);
     if (charts->lacks_gnuplot && charts->written > 0)
         print_paragraph(out, STYLE_PLAIN, 2, "No chart is drawn, since gnuplot is not installed.");
     else if (charts->first.text[0] != '\0')
@@ -70,14 +72,14 @@ static xo_status judge_gate(const struct terminal *out, const struct comparison 
 static xo_status present(const struct invocation *invocation, const struct comparison *comparison)
 {
     const char *folder = flag_value(invocation, "out");
-    struct charts_outcome charts = {0};
+    struct page_outcome outcome = {0};
     const xo_status files =
-        folder != NULL ? comparison_write(comparison, folder, &charts) : xo_ok();
+        folder != NULL ? comparison_write(comparison, folder, &outcome) : xo_ok();
     if (files.code == XO_BAD_INPUT)
         return files;
     print_comparison(&invocation->out, comparison);
     if (files.code == XO_OK)
-        print_where(&invocation->out, folder, &charts);
+        print_where(&invocation->out, folder, &outcome);
     if (flag_value(invocation, GATE_FLAG) == NULL)
         return files;
     return first_failure(files, judge_gate(&invocation->out, comparison));

@@ -80,7 +80,7 @@ static void print_opening(const struct check *check)
     const struct terminal *out = &check->invocation->out;
     const struct machine machine = manifest_machine(check->session.manifest);
     print_machine(out, &machine);
-    print_warnings(out, check->session.manifest, "When this was measured: ");
+    print_run_warnings(out, check->session.manifest);
     print_paragraph(out, STYLE_FAINT, 0,
                     "Regret is the time lost against the fastest candidate at each size.");
 }

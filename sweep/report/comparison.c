@@ -109,11 +109,39 @@ static void write_pairs(FILE *out, const void *subject)
             write_pair(out, comparison, run, &comparison->pairs[run].items[i]);
 }
 
+static void print_verdicts(const struct terminal *terminal, const void *comparison)
+{
+    print_comparison(terminal, comparison);
+}
+
+static void add_charts(struct album *album, const void *subject)
+{
+    const struct comparison *comparison = subject;
+    comparison->comparer->add_charts(album, comparison);
+}
+
+static xo_status publish(const struct comparison *comparison, const char *folder,
+                         struct page_outcome *outcome)
+{
+    static const struct view VIEW = {
+        .print_verdicts = print_verdicts,
+        .add_charts = add_charts,
+        .method = "Each run is set against the first. A time is slower or faster if it differs by "
+                  "more than the band, and its interval rules out no change."};
+    const size_t count = comparison->runs.count;
+    const json_t **manifests = allocate_zeroed(count, sizeof(const json_t *));
+    for (size_t run = 0; run < count; run++)
+        manifests[run] = comparison->runs.items[run].folders[0].manifest;
+    const xo_status status = page_publish(
+        &(struct page){"Runs side by side", &VIEW, comparison, manifests, count}, folder, outcome);
+    free(manifests);
+    return status;
+}
+
 xo_status comparison_write(const struct comparison *comparison, const char *folder,
-                           struct charts_outcome *charts)
+                           struct page_outcome *outcome)
 {
     enum run_kind kind = RUN_SWEEP;
-    struct album album;
     /* The overlays would take the place of its charts. */
     if (run_folder_kind(folder, &kind).code == XO_OK)
         return xo_fail(XO_BAD_INPUT, "%.400s holds a run; give --out another folder", folder);
@@ -121,7 +149,5 @@ xo_status comparison_write(const struct comparison *comparison, const char *fold
     XO_TRY(replace_file(path_join(folder, COMPARISON_FILE).text, write_pairs, comparison));
     if (comparison->comparer->write_more != NULL)
         XO_TRY(comparison->comparer->write_more(folder, comparison));
-    XO_TRY(album_open(&album, folder));
-    comparison->comparer->add_charts(&album, comparison);
-    return album_finish(&album, charts);
+    return publish(comparison, folder, outcome);
 }

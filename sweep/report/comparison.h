@@ -4,8 +4,7 @@
 #define REPORT_COMPARISON_H
 
 #include "analysis/outliers.h"
-#include "report/album.h"
-#include "report/terminal.h"
+#include "report/page.h"
 #include "store/compared_runs.h"
 
 #define COMPARISON_FILE "comparison.csv"
@@ -60,7 +59,7 @@ struct phrase gate_objection(const struct comparison *comparison, size_t run);
 
 /* Into a folder that holds no run. */
 xo_status comparison_write(const struct comparison *comparison, const char *folder,
-                           struct charts_outcome *charts);
+                           struct page_outcome *outcome);
 
 /* comparison_summary.c */
 void print_comparison(const struct terminal *terminal, const struct comparison *comparison);

@@ -24,7 +24,7 @@ test_report_needs_only_the_three_saved_files() {
     mkdir b
     cp a/{measurements.csv,manifest.json,config.ini} b
     exits 0 real report b
-    diff <(grep -v -e '^Run folder' -e '^Charts' first) <(grep -v -e '^Run folder' -e '^Charts' out)
+    diff <(grep -v -e '^Run folder' -e '^Charts' -e '^Page' first) <(grep -v -e '^Run folder' -e '^Charts' -e '^Page' out)
     diff a/speedup.csv b/speedup.csv
     sed -i 's/"format_version": 1/"format_version": 2/' b/manifest.json
     exits 2 real report b

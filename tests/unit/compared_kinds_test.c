@@ -80,9 +80,9 @@ static void assert_compared(struct path baseline, struct path run, struct expect
     assert_int_equal(objection.text[0] == '\0', expected.objection[0] == '\0');
     if (expected.csv != NULL) {
         const struct path out = path_join(run.text, "out");
-        struct charts_outcome charts;
-        assert_ok(comparison_write(&comparison, out.text, &charts));
-        assert_int_equal(charts.written, 1);
+        struct page_outcome outcome;
+        assert_ok(comparison_write(&comparison, out.text, &outcome));
+        assert_int_equal(outcome.charts.written, 1);
         assert_ok(read_file(path_join(out.text, COMPARISON_FILE).text, 1 << 20, &text, &bytes));
         assert_has(text, expected.csv);
         free(text);
