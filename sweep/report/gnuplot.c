@@ -1,12 +1,14 @@
 #include "report/gnuplot.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "system/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <spawn.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,7 +28,8 @@ struct job {
     const char *program, *folder;
     struct drawing *drawings;
     size_t count;
-    pid_t pid;
+    bool yields; /* to a stop */
+    struct child_process child;
     int messages; /* a file in memory: unlike a pipe, it cannot fill up */
     int error;    /* the errno of a start that failed */
 };
@@ -56,8 +59,20 @@ struct path gnuplot_find(void)
     return (struct path){""};
 }
 
+/* A command that measures blocks the signals that stop it, and takes them only as it exits. */
+static bool gives_way(const struct job *job)
+{
+    sigset_t pending;
+    return job->yields && sigpending(&pending) == 0 &&
+           (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+            sigismember(&pending, SIGHUP));
+}
+
 static void start(struct job *job)
 {
+    job->messages = -1;
+    if (gives_way(job))
+        return;
     struct phrase scripts[MOST_PER_JOB];
     char *arguments[MOST_PER_JOB + 3] = {"gnuplot", "--default-settings"};
     for (size_t i = 0; i < job->count; i++) {
@@ -74,9 +89,8 @@ static void start(struct job *job)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, job->messages, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, job->messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addchdir_np(&actions, job->folder);
-    job->error = posix_spawn(&job->pid, job->program, &actions, NULL, arguments, environ);
+    job->error = child_start(&job->child, job->program, &actions, arguments);
     posix_spawn_file_actions_destroy(&actions);
 }
 
@@ -107,13 +121,13 @@ static bool has_whole_pictures(const char *folder, const char *name)
 }
 
 /* Empty if gnuplot ran and had none. */
-static struct phrase wait_for_complaint(const struct job *job)
+static struct phrase wait_for_complaint(struct job *job)
 {
     if (job->error != 0)
         return phrase_of("%s", strerror(job->error));
-    int status = 0;
-    while (waitpid(job->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    while (!gives_way(job) && !child_has_ended(&job->child))
+        host_clock().sleep(NULL, 2e-3);
+    const int status = child_end(&job->child, -1);
     if (status == 0)
         return phrase_of("%s", "");
     if (WIFSIGNALED(status))
@@ -127,7 +141,7 @@ static struct phrase wait_for_complaint(const struct job *job)
 }
 
 /* A job's drawings succeed or fail together. */
-static xo_status finish(const struct job *job)
+static xo_status finish(struct job *job)
 {
     struct phrase complaint = wait_for_complaint(job);
     if (job->messages >= 0)
@@ -176,17 +190,22 @@ static void draw_in_parallel(struct job all)
 xo_status gnuplot_draw(const char *program, const char *folder, struct drawing *drawings,
                        size_t count)
 {
-    draw_in_parallel(
-        (struct job){.program = program, .folder = folder, .drawings = drawings, .count = count});
+    /* A stop must take less than a second, which leaves time for one. */
+    const struct job all = {program, folder, drawings, count, .yields = count > 1};
+    draw_in_parallel(all);
     /* gnuplot stops at its first error. Alone, each shows whether it was the one at fault. */
     xo_status first = xo_ok();
     for (size_t i = 0; i < count; i++) {
         if (drawings[i].is_drawn)
             continue;
-        struct job job = {
-            .program = program, .folder = folder, .drawings = &drawings[i], .count = 1};
+        struct job job = all;
+        job.drawings += i;
+        job.count = 1;
         start(&job);
         const xo_status status = finish(&job);
+        if (gives_way(&all))
+            return xo_fail(XO_STOPPED,
+                           "stopped; `crossover report` on the folder draws its charts");
         first = first.code == XO_OK ? status : first;
     }
     return first;

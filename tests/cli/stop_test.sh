@@ -67,6 +67,24 @@ test_a_stop_while_the_modules_load_leaves_no_folder() {
     [[ ! -e a ]] || fail 'a folder was made'
 }
 
+test_no_gnuplot_outlives_a_stop_or_a_kill() {
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' "echo \$\$ >>'$PWD/child'" 'exec sleep 60' >bin/gnuplot
+    chmod +x bin/gnuplot
+    local signal
+    for signal in 9 15; do
+        rm -rf a child
+        PATH=$PWD/bin:$PATH "$build/tests/fake/bin/crossover" run c.ini --out a >out 2>err &
+        command=$!
+        until [[ -s child ]] && grep -q '^State:.S' "/proc/$command/status"; do sleep 0.02; done
+        others=$(<child)
+        kill "-$signal" "$command"
+        ends_with $((128 + signal)) 2>/dev/null
+    done
+    has err 'draws its charts'
+    [[ -s a/speedup.csv && -s a/report.html ]] || fail 'the report is missing'
+}
+
 test_a_folder_that_is_being_written_can_be_read_but_not_taken() {
     start_and_hang
     exits 2 "$build/tests/unruly/bin/crossover" run c.ini --out a --resume
