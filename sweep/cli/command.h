@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "report/terminal.h"
+#include "print/terminal.h"
 #include "worker/plugins.h"
 
 struct flag {

@@ -1,6 +1,6 @@
 #include "cli/measuring.h"
 
-#include "report/comparison.h"
+#include "compare/comparison.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define CLI_EXPORT_H
 
 #include "cli/measuring.h"
-#include "report/export.h"
+#include "export/export.h"
 
 /* `original` is the config of the run that the decisions come from. */
 xo_status check_export(const struct invocation *invocation, const struct export_subject *subject,

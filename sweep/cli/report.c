@@ -1,7 +1,7 @@
 #include "cli/measuring.h"
 
-#include "report/machine_facts.h"
-#include "report/page.h"
+#include "page/machine_facts.h"
+#include "page/page.h"
 #include "store/manifest.h"
 
 #include <sys/stat.h>

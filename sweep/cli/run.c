@@ -1,8 +1,8 @@
 #include "cli/measuring.h"
 
 #include "cli/shipped.h"
+#include "print/wording.h"
 #include "report/summary.h"
-#include "report/wording.h"
 #include "session/candidates.h"
 #include "store/manifest.h"
 

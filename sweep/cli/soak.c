@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/units.h"
-#include "report/wording.h"
+#include "print/wording.h"
 #include "session/soak.h"
 #include "store/soak_sheet.h"
 

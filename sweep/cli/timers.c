@@ -2,8 +2,8 @@
 #include "cli/measuring.h"
 
 #include "base/json.h"
+#include "explain/timers.h"
 #include "report/summary.h"
-#include "report/timers.h"
 #include "session/timers.h"
 #include "store/manifest.h"
 #include "store/timers_file.h"

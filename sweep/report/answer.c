@@ -5,9 +5,9 @@
 #include "base/units.h"
 #include "config/spelling.h"
 #include "ops/ops.h"
+#include "print/wording.h"
 #include "report/ranking_table.h"
 #include "report/summary.h"
-#include "report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

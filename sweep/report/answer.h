@@ -6,7 +6,7 @@
 #include "analysis/curves.h"
 #include "model/machine.h"
 #include "model/what_if.h"
-#include "report/terminal.h"
+#include "print/terminal.h"
 
 #include <jansson.h>
 

@@ -3,7 +3,7 @@
 #include "analysis/costs.h"
 #include "base/json.h"
 #include "config/spelling.h"
-#include "report/wording.h"
+#include "print/wording.h"
 #include "store/columns.h"
 
 #include <math.h>

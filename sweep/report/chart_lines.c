@@ -3,10 +3,10 @@
 #include "report/chart_winners.h"
 
 #include "base/memory.h"
+#include "chart/text.h"
 #include "ops/ops.h"
-#include "report/chart_text.h"
+#include "print/wording.h"
 #include "report/ranking_table.h"
-#include "report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

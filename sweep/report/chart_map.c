@@ -1,11 +1,11 @@
 /* A sweep over N and P as a map: a row of cells for each P, coloured by the speed-up, with a border
  * around the cells that the GPU wins. Where nothing has a verdict, the colour is the best time. */
-#include "report/chart_axis.h"
+#include "chart/axis.h"
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "chart/text.h"
 #include "ops/ops.h"
-#include "report/chart_text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Where one GPU backend's time goes, against size. */
-#include "report/chart_axis.h"
+#include "chart/axis.h"
 
-#include "report/wording.h"
+#include "print/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

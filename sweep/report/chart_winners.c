@@ -1,8 +1,8 @@
 #include "report/chart_winners.h"
 
 #include "base/memory.h"
-#include "report/chart_text.h"
-#include "report/wording.h"
+#include "chart/text.h"
+#include "print/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

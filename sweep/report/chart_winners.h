@@ -2,7 +2,7 @@
 #ifndef REPORT_CHART_WINNERS_H
 #define REPORT_CHART_WINNERS_H
 
-#include "report/chart_axis.h"
+#include "chart/axis.h"
 
 /* Whether the CPU wins somewhere on the curve and the best GPU backend somewhere else. */
 bool curve_has_crossover(const struct curve *curve);

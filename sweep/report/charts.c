@@ -1,9 +1,9 @@
 #include "report/charts.h"
 
 #include "base/memory.h"
-#include "report/chart_text.h"
+#include "chart/text.h"
+#include "print/wording.h"
 #include "report/chart_winners.h"
-#include "report/wording.h"
 
 static const struct {
     const char *name;

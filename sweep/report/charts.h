@@ -2,7 +2,7 @@
 #ifndef REPORT_CHARTS_H
 #define REPORT_CHARTS_H
 
-#include "report/album.h"
+#include "chart/album.h"
 
 void charts_add(struct album *album, const struct curves *curves, const struct machine *machine);
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "ops/ops.h"
-#include "report/wording.h"
+#include "print/wording.h"
 
 #include <math.h>
 

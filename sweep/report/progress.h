@@ -3,7 +3,7 @@
 #define REPORT_PROGRESS_H
 
 #include "plan/plan.h"
-#include "report/terminal.h"
+#include "print/terminal.h"
 
 /* Starts zeroed but for the terminal. */
 struct progress {

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "ops/ops.h"
-#include "report/wording.h"
+#include "print/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

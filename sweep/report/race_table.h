@@ -3,7 +3,7 @@
 #define REPORT_RACE_TABLE_H
 
 #include "analysis/curves.h"
-#include "report/terminal.h"
+#include "print/terminal.h"
 
 void print_race_table(const struct terminal *terminal, const struct curve *curve);
 

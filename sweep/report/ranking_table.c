@@ -1,7 +1,7 @@
 #include "report/ranking_table.h"
 
 #include "base/units.h"
-#include "report/wording.h"
+#include "print/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

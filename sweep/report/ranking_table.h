@@ -3,7 +3,7 @@
 #define REPORT_RANKING_TABLE_H
 
 #include "analysis/ranking.h"
-#include "report/terminal.h"
+#include "print/terminal.h"
 
 /* None unless there is a choice that the verdicts do not show: between a backend's methods, or
  * between two vendor libraries. */

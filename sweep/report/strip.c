@@ -1,6 +1,6 @@
 #include "report/strip.h"
 
-#include "report/chart_axis.h"
+#include "chart/axis.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #define REPORT_STRIP_H
 
 #include "analysis/curves.h"
-#include "report/terminal.h"
+#include "print/terminal.h"
 
 void print_strip(const struct terminal *terminal, const struct curve *curve);
 

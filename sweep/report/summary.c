@@ -1,9 +1,9 @@
 #include "report/summary.h"
 
 #include "ops/ops.h"
+#include "print/wording.h"
 #include "report/ranking_table.h"
 #include "report/strip.h"
-#include "report/wording.h"
 
 #include <ctype.h>
 #include <inttypes.h>

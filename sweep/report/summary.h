@@ -2,7 +2,7 @@
 #ifndef REPORT_SUMMARY_H
 #define REPORT_SUMMARY_H
 
-#include "report/machine_facts.h"
+#include "page/machine_facts.h"
 #include "report/race_table.h"
 
 /* For a screen: per curve, the table and then the sentences that sum it up. */

@@ -1,5 +1,5 @@
 /* What a sweep's run folder shows. */
-#include "report/view.h"
+#include "page/view.h"
 
 #include "base/memory.h"
 #include "plan/plan.h"

@@ -1,5 +1,6 @@
 #include "store/manifest.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/memory.h"
@@ -82,7 +83,7 @@ xo_status read_manifest(const char *path, json_t **manifest)
     char *text = NULL;
     size_t bytes = 0;
     json_error_t error;
-    XO_TRY(read_file(path, MOST_MANIFEST_BYTES, &text, &bytes));
+    XO_TRY(read_text_file(path, MOST_MANIFEST_BYTES, &text, &bytes));
     *manifest = json_loadb(text, bytes, 0, &error);
     free(text);
     if (*manifest == NULL)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "system/cgroup.h"
+#include "system/cpu_sensors.h"
 #include "system/probe.h"
 
 #include <math.h>
@@ -95,37 +96,10 @@ uint64_t host_free_bytes(const char *root)
     return (uint64_t)host_free_bytes_for(root, host_footprint(root, 0));
 }
 
-struct ticks {
-    double busy, all;
-};
-
-static struct ticks ticks_of(const cpu_set_t *allowed)
-{
-    enum { IDLE = 3, IO_WAIT = 4, FIELDS = 8 };
-    struct ticks ticks = {0, 0};
-    FILE *in = fopen("/proc/stat", "re");
-    if (in == NULL)
-        return ticks;
-    char line[256];
-    while (fgets(line, sizeof line, in) != NULL && strncmp(line, "cpu", 3) == 0) {
-        char *at = NULL;
-        if (line[3] == ' ' || !CPU_ISSET(strtoul(line + 3, &at, 10), allowed))
-            continue;
-        for (int field = 0; field < FIELDS; field++) {
-            const double count = strtod(at, &at);
-            ticks.all += count;
-            ticks.busy += field == IDLE || field == IO_WAIT ? 0 : count;
-        }
-    }
-    fclose(in);
-    return ticks;
-}
-
 double host_busy_cpus(void)
 {
-    const cpu_set_t allowed = allowed_cpus();
-    const struct ticks before = ticks_of(&allowed);
+    const struct cpu_counters before = cpu_counters_now("/");
     host_clock().sleep(NULL, 0.1);
-    const struct ticks after = ticks_of(&allowed);
-    return CPU_COUNT(&allowed) * (after.busy - before.busy) / fmax(after.all - before.all, 1);
+    const struct cpu_counters after = cpu_counters_now("/");
+    return after.cpus * (after.busy_s - before.busy_s) / fmax(after.all_s - before.all_s, 1e-9);
 }

@@ -3,7 +3,7 @@
 #include "analysis/costs.h"
 #include "analysis/statistics.h"
 #include "config/spelling.h"
-#include "report/wording.h"
+#include "print/wording.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "report/comparison.h"
+#include "compare/comparison.h"
 #include "store/soak_sheet.h"
 #include "store/startup_sheet.h"
 

@@ -2,10 +2,10 @@
 
 #include "analysis/backend_choice.h"
 #include "config/spelling.h"
+#include "export/export.h"
 #include "ops/fft_classes.h"
 #include "ops/ops.h"
 #include "plan/unseen.h"
-#include "report/export.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The same calls as text, Markdown and HTML. */
 #include "support/support.h"
 
-#include "report/svg_address.h"
-#include "report/terminal.h"
+#include "page/svg_address.h"
+#include "print/terminal.h"
 
 struct capture {
     struct terminal terminal;
