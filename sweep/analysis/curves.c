@@ -69,6 +69,19 @@ struct curves curves_of(const struct record *record)
     return curves;
 }
 
+size_t curve_races_below(const struct curve *curve, int64_t size)
+{
+    size_t low = 0, high = curve->race_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (curve->races[middle]->key.size < size)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void curves_release(struct curves *curves)
 {
     free(curves->items);

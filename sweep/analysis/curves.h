@@ -39,6 +39,9 @@ static inline const struct race_key *curve_key(const struct curve *curve)
     return &curve->races[0]->key;
 }
 
+/* How many have a smaller size, which is also the index of the first that does not. */
+size_t curve_races_below(const struct curve *curve, int64_t size);
+
 /* The backends of one side that have a time anywhere on the curve, in alphabetical order. */
 struct backend_names curve_backends(const struct curve *curve, xo_side side);
 /* The names that get a verdict: the GPU backends, then BEST_BACKEND. */

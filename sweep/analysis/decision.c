@@ -57,27 +57,14 @@ static struct reading read_race(const struct race *race, struct curve along, str
     return reading;
 }
 
-static size_t races_below(const struct curve *curve, int64_t size)
-{
-    size_t low = 0, high = curve->race_count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (curve->races[middle]->key.size < size)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* The fewest races of the curve beyond the band that enclose the sizes. False if none do. */
 static bool find_across(const struct band *band, int64_t from, int64_t to, struct curve *across)
 {
     *across = (struct curve){0};
     if (band->beyond == NULL)
         return true;
-    const size_t after_first = races_below(band->beyond, from + 1);
-    const size_t last = races_below(band->beyond, to);
+    const size_t after_first = curve_races_below(band->beyond, from + 1);
+    const size_t last = curve_races_below(band->beyond, to);
     if (after_first == 0 || last == band->beyond->race_count)
         return false;
     *across = (struct curve){&band->beyond->races[after_first - 1], last + 2 - after_first};

@@ -63,15 +63,6 @@ static xo_status keep_named(const struct invocation *invocation, struct export_s
     return status;
 }
 
-static bool is_unfinished(const struct exported_run *run)
-{
-    const bool is_recorded = manifest_machine(run->manifest).is_gpu_recorded;
-    const struct plan plan =
-        plan_next(&run->config, &run->record, is_recorded ? &(struct record){0} : NULL);
-    free(plan.tasks);
-    return plan.count > 0;
-}
-
 static xo_status read_run(const struct invocation *invocation, struct exported_run *run)
 {
     const char *folder = invocation->words[0], *backends = flag_value(invocation, "backends");
@@ -82,7 +73,8 @@ static xo_status read_run(const struct invocation *invocation, struct exported_r
     XO_TRY(run_folder_read(folder, &run->manifest, &run->record));
     run->config = run_folder_config(folder);
     subject->manifest = run->manifest;
-    subject->is_unfinished = is_unfinished(run);
+    subject->is_unfinished =
+        races_due(&run->config, &run->record, manifest_machine(run->manifest).is_gpu_recorded) > 0;
     if (backends != NULL)
         XO_TRY(status_at("--backends", keep_backends(&run->record, backends, &subject->backends)));
     run->curves = curves_of(&run->record);

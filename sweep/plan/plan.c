@@ -146,3 +146,11 @@ struct plan plan_rest(const struct config *config, const struct record *so_far,
             return plan_next(config, so_far, recorded);
     }
 }
+
+size_t races_due(const struct config *config, const struct record *so_far, bool is_gpu_recorded)
+{
+    const struct plan plan =
+        plan_next(config, so_far, is_gpu_recorded ? &(struct record){0} : NULL);
+    free(plan.tasks);
+    return plan.count;
+}

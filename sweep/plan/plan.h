@@ -32,4 +32,7 @@ struct plan plan_next(const struct config *config, const struct record *so_far,
 struct plan plan_rest(const struct config *config, const struct record *so_far,
                       const struct record *recorded);
 
+/* How many races a stored run lacks at least; 0 if it is finished. */
+size_t races_due(const struct config *config, const struct record *so_far, bool is_gpu_recorded);
+
 #endif

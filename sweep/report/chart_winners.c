@@ -29,24 +29,11 @@ struct crossovers {
     size_t count;
 };
 
-static size_t index_of_size(const struct curve *curve, int64_t size)
-{
-    size_t low = 0;
-    for (size_t high = curve->race_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (curve->races[middle]->key.size < size)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Where the drawn speed-up first passes 1 between two sizes, or else their middle. */
 static double crossing_size(const struct curve *curve, const char *backend, int64_t from,
                             int64_t to)
 {
-    for (size_t i = index_of_size(curve, from) + 1;
+    for (size_t i = curve_races_below(curve, from) + 1;
          i < curve->race_count && curve->races[i]->key.size <= to; i++) {
         const struct race *left = curve->races[i - 1], *right = curve->races[i];
         const double before = log(race_verdict(left, backend).speedup.value);

@@ -19,16 +19,6 @@ struct sweep_run {
     size_t races_due;
 };
 
-static size_t count_races_due(const char *folder, const struct sweep_run *run)
-{
-    struct config config = run_folder_config(folder);
-    const struct plan plan =
-        plan_next(&config, &run->record, run->machine.is_gpu_recorded ? &(struct record){0} : NULL);
-    free(plan.tasks);
-    config_release(&config);
-    return plan.count;
-}
-
 static xo_status read_run(const char *folder, const json_t *manifest, void **result)
 {
     struct sweep_run *run = *result = allocate_zeroed(1, sizeof *run);
@@ -39,7 +29,9 @@ static xo_status read_run(const char *folder, const json_t *manifest, void **res
     run->manifest = manifest;
     run->machine = manifest_machine(manifest);
     run->curves = curves_of(&run->record);
-    run->races_due = count_races_due(folder, run);
+    struct config config = run_folder_config(folder);
+    run->races_due = races_due(&config, &run->record, run->machine.is_gpu_recorded);
+    config_release(&config);
     return xo_ok();
 }
 
