@@ -1,28 +1,18 @@
-/* Answers "on" or "off": whether the driver stays up while no process uses the GPU. NVML comes with
- * the driver, so it is looked up at run time. Its functions return 0 for success. */
+/* Answers "on" or "off": whether the driver stays up while no process uses the GPU. */
 #include "probe.h"
 
 #include "cuda_support/cuda_status.h"
-
-#include <dlfcn.h>
-#include <string.h>
-
-static bool find(void *library, const char *name, void *function)
-{
-    void *symbol = dlsym(library, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
-}
+#include "cuda_support/nvml_lookup.h"
 
 static xo_status read_mode(const struct probe_call *call)
 {
     int (*init)(void) = NULL;
     int (*device_by_bus_id)(const char *bus_id, void **device) = NULL;
     int (*persistence_mode)(void *device, int *is_on) = NULL;
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL), *device = NULL;
-    if (library == NULL || !find(library, "nvmlInit_v2", &init) ||
-        !find(library, "nvmlDeviceGetHandleByPciBusId_v2", &device_by_bus_id) ||
-        !find(library, "nvmlDeviceGetPersistenceMode", &persistence_mode) || init() != 0)
+    void *library = dlopen(NVML_LIBRARY, RTLD_NOW | RTLD_LOCAL), *device = NULL;
+    if (library == NULL || !nvml_find(library, "nvmlInit_v2", &init) ||
+        !nvml_find(library, "nvmlDeviceGetHandleByPciBusId_v2", &device_by_bus_id) ||
+        !nvml_find(library, "nvmlDeviceGetPersistenceMode", &persistence_mode) || init() != 0)
         return xo_fail(XO_UNSUPPORTED, "NVML is not available");
     char bus_id[32];
     int is_on = 0;

@@ -1,10 +1,10 @@
-/* NVML comes with the driver, not always with the toolkit, so it is looked up at run time. Every
- * function returns 0 for success. An old driver lacks some, and a given GPU declines others. */
+/* The GPU's sensors and facts. An old driver lacks some of NVML's functions, and a given GPU
+ * declines others. */
 #include "cuda/cuda_module.h"
 
 #include "common/facts.h"
+#include "cuda_support/nvml_lookup.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,38 +36,32 @@ struct nvml {
     int (*processes)(void *device, unsigned *count, void *details);
 };
 
-static bool find(void *library, const char *name, void *function)
-{
-    void *symbol = dlsym(library, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
-}
-
 static void find_optional(void *library, struct nvml *nvml)
 {
-    find(library, "nvmlSystemGetDriverVersion", &nvml->driver_version);
-    find(library, "nvmlDeviceGetMaxPcieLinkGeneration", &nvml->link_generation);
-    find(library, "nvmlDeviceGetCurrPcieLinkWidth", &nvml->link_width);
-    find(library, "nvmlDeviceGetPowerUsage", &nvml->power_mw);
-    find(library, "nvmlDeviceGetEnforcedPowerLimit", &nvml->power_limit_mw);
-    find(library, "nvmlDeviceGetClockInfo", &nvml->clock_mhz);
-    find(library, "nvmlDeviceGetTemperature", &nvml->temperature_c);
-    find(library, "nvmlDeviceGetMemoryInfo", &nvml->memory);
-    if (!find(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml->clock_reasons))
-        find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml->clock_reasons);
-    if (!find(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml->processes))
-        find(library, "nvmlDeviceGetComputeRunningProcesses", &nvml->processes);
+    nvml_find(library, "nvmlSystemGetDriverVersion", &nvml->driver_version);
+    nvml_find(library, "nvmlDeviceGetMaxPcieLinkGeneration", &nvml->link_generation);
+    nvml_find(library, "nvmlDeviceGetCurrPcieLinkWidth", &nvml->link_width);
+    nvml_find(library, "nvmlDeviceGetPowerUsage", &nvml->power_mw);
+    nvml_find(library, "nvmlDeviceGetEnforcedPowerLimit", &nvml->power_limit_mw);
+    nvml_find(library, "nvmlDeviceGetClockInfo", &nvml->clock_mhz);
+    nvml_find(library, "nvmlDeviceGetTemperature", &nvml->temperature_c);
+    nvml_find(library, "nvmlDeviceGetMemoryInfo", &nvml->memory);
+    if (!nvml_find(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml->clock_reasons))
+        nvml_find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml->clock_reasons);
+    if (!nvml_find(library, "nvmlDeviceGetComputeRunningProcesses_v3", &nvml->processes))
+        nvml_find(library, "nvmlDeviceGetComputeRunningProcesses", &nvml->processes);
 }
 
 static xo_status start(struct nvml *nvml, const char *pci_bus_id)
 {
     int (*init)(void) = NULL;
     int (*device_by_bus_id)(const char *bus_id, void **device) = NULL;
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(NVML_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (library == NULL)
-        return xo_fail(XO_UNSUPPORTED, "NVML (libnvidia-ml.so.1) does not load");
-    if (!find(library, "nvmlInit_v2", &init) || !find(library, "nvmlShutdown", &nvml->shutdown) ||
-        !find(library, "nvmlDeviceGetHandleByPciBusId_v2", &device_by_bus_id))
+        return xo_fail(XO_UNSUPPORTED, "NVML (" NVML_LIBRARY ") does not load");
+    if (!nvml_find(library, "nvmlInit_v2", &init) ||
+        !nvml_find(library, "nvmlShutdown", &nvml->shutdown) ||
+        !nvml_find(library, "nvmlDeviceGetHandleByPciBusId_v2", &device_by_bus_id))
         return xo_fail(XO_UNSUPPORTED, "NVML is too old");
     const int error = init();
     if (error != 0)
