@@ -6,10 +6,12 @@
 
 struct timers_reading {
     double usual_s[TIMER_COUNT]; /* after the first call; if unwaited, before the queue is full */
+    double work_s;               /* of one call: the lesser of the two timers that wait */
     bool is_fooled;              /* the unwaited timer shows less than half of the time */
-    int full_at;                 /* the first call, from 1, that a full queue held up; 0 if none */
-    double full_s;               /* the mean unwaited call from there on */
-    double queued_s;             /* per unwaited call after the first, the last wait shared out */
+    int jump_at;     /* the call, from 1, at which that timer rose for good; 0 if none */
+    double jumped_s; /* the mean unwaited call from there on */
+    int full_at;     /* the same call, if a full queue explains the jump; else 0 */
+    double queued_s; /* per unwaited call after the first, the last wait shared out */
 };
 
 struct timers_reading read_timers(const struct timed_candidate *timing);

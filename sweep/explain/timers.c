@@ -9,6 +9,8 @@
 #include <math.h>
 
 enum { CALLS_SHOWN_SINGLY = 10 };
+/* Times from two processes that are this close count as the same. */
+static const double SAME_FACTOR = 1.05;
 
 static struct phrase unwaited_words(const struct timers_reading *reading)
 {
@@ -29,18 +31,30 @@ static struct phrase unwaited_words(const struct timers_reading *reading)
 }
 
 static struct phrase queue_words(const struct timers_reading *reading,
-                                 const struct timer_series *unwaited)
+                                 const struct timer_series *unwaited, double idle_s)
 {
-    if (reading->full_at == 0)
+    const struct phrase last_wait = readable_seconds(unwaited->last_wait_s);
+    if (reading->jump_at == 0)
         return phrase_of("Over %d calls with no wait, the figure made no lasting jump. The wait "
                          "after the last took %s.",
-                         unwaited->count, readable_seconds(unwaited->last_wait_s).text);
-    return phrase_of(
-        "From call %d on, that timer shows %s, since the launch queue is full and each call waits "
-        "for room. "
-        "The work is no slower: all %d calls and the last wait, of %s, come to %s a call.",
-        reading->full_at, readable_seconds(reading->full_s).text, unwaited->count,
-        readable_seconds(unwaited->last_wait_s).text, readable_seconds(reading->queued_s).text);
+                         unwaited->count, last_wait.text);
+    struct phrase words = phrase_of("From call %d on, that timer shows %s", reading->jump_at,
+                                    readable_seconds(reading->jumped_s).text);
+    if (reading->full_at == 0) {
+        phrase_add(&words,
+                   ". A full queue alone does not explain that, with a last wait of %s; `crossover "
+                   "soak` looks for a cause.",
+                   last_wait.text);
+        return words;
+    }
+    const double each_s = reading->queued_s + idle_s;
+    phrase_add(&words,
+               ", since the launch queue is full and each call waits for room. %s %d calls%s and "
+               "the last wait, of %s, come to %s a call.",
+               each_s <= SAME_FACTOR * reading->work_s ? "The work is no slower: all" : "All",
+               unwaited->count, idle_s > 0 ? ", their pauses" : "", last_wait.text,
+               readable_seconds(each_s).text);
+    return words;
 }
 
 static bool destroys_an_input(const xo_problem *problem)
@@ -66,8 +80,10 @@ void print_timer_findings(const struct terminal *terminal, const void *subject)
                                           scenario_words(&timings->key).text)
                                     .text);
         print_paragraph(terminal, STYLE_PLAIN, 2, unwaited_words(&reading).text);
-        print_paragraph(terminal, STYLE_PLAIN, 2,
-                        queue_words(&reading, &timing->series[TIMER_UNWAITED]).text);
+        print_paragraph(
+            terminal, STYLE_PLAIN, 2,
+            queue_words(&reading, &timing->series[TIMER_UNWAITED], timings->key.scenario.idle_s)
+                .text);
         if (destroys_an_input(&timings->key.problem))
             print_paragraph(terminal, STYLE_PLAIN, 2,
                             "With no wait, the input cannot be restored, so those calls work on an "
@@ -81,11 +97,11 @@ void print_timer_findings(const struct terminal *terminal, const void *subject)
     }
 }
 
-/* Ranges double, and one ends where the queue fills. */
-static int end_of_range(int first, int count, int full_at)
+/* Ranges double, and one ends at the jump. */
+static int end_of_range(int first, int count, int jump_at)
 {
     const int last = first <= CALLS_SHOWN_SINGLY ? first : 2 * (first - 1);
-    const int limit = first < full_at ? full_at - 1 : count;
+    const int limit = first < jump_at ? jump_at - 1 : count;
     return last < limit ? last : limit;
 }
 
@@ -94,14 +110,14 @@ void print_timer_tables(const struct terminal *terminal, const void *subject)
     const struct timer_record *timings = subject;
     for (const struct timed_candidate *timing = timings->items;
          timing < timings->items + timings->count; timing++) {
-        const int count = timing->series[TIMER_UNWAITED].count,
-                  full_at = read_timers(timing).full_at;
+        const int count = timing->series[TIMER_UNWAITED].count;
+        const struct timers_reading reading = read_timers(timing);
         struct table table = {.alignments = "rrrrl"};
         print_heading(terminal,
                       phrase_of("%s, call by call", candidate_words(&timing->candidate).text).text);
         table_add_headings(&table, "call, no wait, events, with the wait,");
         for (int first = 1, last = 0; first <= count; first = last + 1) {
-            last = end_of_range(first, count, full_at);
+            last = end_of_range(first, count, reading.jump_at);
             table_add(
                 &table, STYLE_PLAIN,
                 (first == last ? phrase_of("%d", first) : phrase_of("%d to %d", first, last)).text);
@@ -109,7 +125,7 @@ void print_timer_tables(const struct terminal *terminal, const void *subject)
                 const double mean_s = mean_of_calls(&timing->series[timer], first, last);
                 table_add(&table, STYLE_PLAIN, isnan(mean_s) ? "" : readable_seconds(mean_s).text);
             }
-            table_add(&table, STYLE_BOLD, first == full_at ? "the queue is full" : "");
+            table_add(&table, STYLE_BOLD, first == reading.full_at ? "the queue is full" : "");
         }
         table_print(&table, terminal, true);
     }

@@ -7,9 +7,9 @@
 
 #include <jansson.h>
 
-/* Each takes a struct timer_record. */
-void print_timer_findings(const struct terminal *terminal, const void *timings);
-void print_timer_tables(const struct terminal *terminal, const void *timings);
+/* The subject of each is a struct timer_record. */
+void print_timer_findings(const struct terminal *terminal, const void *subject);
+void print_timer_tables(const struct terminal *terminal, const void *subject);
 /* The caller owns the result. */
 json_t *timers_json(const struct timer_record *timings);
 

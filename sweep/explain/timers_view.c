@@ -1,5 +1,6 @@
 #include "page/view.h"
 
+#include "analysis/timers.h"
 #include "base/memory.h"
 #include "chart/axis.h"
 #include "explain/timers.h"
@@ -50,7 +51,8 @@ static bool chart_timers(struct chart *chart)
     write_value_axis(chart, "x", axis_padded((struct axis){1, calls}, 0.02, 0.02), UNIT_PLAIN, 12);
     write_value_axis(chart, "y", axis_padded(axis_at_least(times, 4), 0.05, 0.05), UNIT_SECONDS,
                      10);
-    chart_make_room(chart, key_px("With the wait"));
+    fprintf(chart->script, "full_at = %d\n", read_timers(timing).full_at);
+    chart_make_room(chart, key_px("The queue is full"));
     return true;
 }
 

@@ -42,7 +42,7 @@ xo_status session_time_calls(struct session *session, const struct sweep *questi
     order_for(&(struct task){question->races[0], &question->policy, .attempt = 1},
               session_catalog(session), 1, &all);
     timings->key = all.key;
-    struct phrase declined = {""};
+    struct phrase declined = {""}, failures = {""};
     for (const struct candidate *one = all.candidates; one < all.candidates + all.count; one++) {
         if (one->side != XO_GPU || one->launch != LAUNCH_STREAM || one->transfer != TRANSFER_COPY)
             continue;
@@ -54,13 +54,15 @@ xo_status session_time_calls(struct session *session, const struct sweep *questi
         const xo_status status = time_candidate(&session->worker, &timing);
         if (status.code == XO_OK)
             APPEND(timings->items, timings->count, timing);
-        else if (status.code == XO_UNSUPPORTED && status.message[0] != '\0')
-            phrase_add(&declined, "; %s", status_at(one->backend, status).message);
+        else if (status.code == XO_STOPPED)
+            return status;
         else if (status.code != XO_UNSUPPORTED)
-            return status.code == XO_STOPPED
-                       ? status
-                       : xo_fail(XO_ERROR, "%s: %.400s", one->backend, status.message);
+            phrase_join(&failures, "; ", status_at(one->backend, status).message);
+        else if (status.message[0] != '\0')
+            phrase_add(&declined, "; %s", status_at(one->backend, status).message);
     }
+    if (failures.text[0] != '\0')
+        return xo_fail(XO_ERROR, "%.480s", failures.text);
     return timings->count > 0
                ? xo_ok()
                : xo_fail(XO_BAD_INPUT,

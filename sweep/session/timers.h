@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 /* Takes each method of the GPU backends that the sweep allows, on a stream and with plain copies.
- * Those that were timed before a failure stay in `timings`. */
+ * One that fails is named in the status; the others are in `timings` all the same. */
 xo_status session_time_calls(struct session *session, const struct sweep *question,
                              struct timer_record *timings);
 

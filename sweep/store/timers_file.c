@@ -75,36 +75,56 @@ xo_status timers_store(const char *path, const json_t *manifest, const char *con
     return status.code != XO_OK ? status : closing;
 }
 
-static int by_candidate_then_call(const void *a, const void *b)
+static int by_call(const void *a, const void *b)
 {
-    const struct timer_line *left = a, *right = b;
-    int order = strcmp(left->candidate.backend, right->candidate.backend);
-    order = order != 0 ? order : strcmp(left->candidate.setting, right->candidate.setting);
-    return order != 0 ? order : (int)(left->call - right->call);
+    return (int)(((const struct timer_line *)a)->call - ((const struct timer_line *)b)->call);
 }
 
-static xo_status gather(const struct timer_line *lines, size_t count, struct timer_record *timings)
+/* `timings->count` if it is not there. */
+static size_t index_of(const struct timer_record *timings, const struct measurement *candidate)
+{
+    size_t i = 0;
+    while (i < timings->count &&
+           (strcmp(timings->items[i].candidate.backend, candidate->backend) != 0 ||
+            strcmp(timings->items[i].candidate.setting, candidate->setting) != 0))
+        i++;
+    return i;
+}
+
+/* In the order of the file, which is the order that the run showed. */
+static xo_status gather_candidates(const struct timer_line *lines, size_t count,
+                                   struct timer_record *timings)
 {
     for (const struct timer_line *line = lines; line < lines + count; line++) {
-        if (line == lines || strcmp(line->candidate.backend, line[-1].candidate.backend) != 0 ||
-            strcmp(line->candidate.setting, line[-1].candidate.setting) != 0) {
-            if (timings->count == MOST_TIMED_CANDIDATES)
-                return xo_fail(XO_BAD_INPUT, "more than the limit of %d candidates",
-                               MOST_TIMED_CANDIDATES);
-            const struct timed_candidate empty = {
-                .candidate =
-                    measurement_of(line->candidate.backend, XO_GPU, line->candidate.setting)};
-            APPEND(timings->items, timings->count, empty);
-        }
-        struct timer_series *series = &timings->items[timings->count - 1].series[line->timer];
+        if (index_of(timings, &line->candidate) < timings->count)
+            continue;
+        if (timings->count == MOST_TIMED_CANDIDATES)
+            return xo_fail(XO_BAD_INPUT, "more than the limit of %d candidates",
+                           MOST_TIMED_CANDIDATES);
+        const struct timed_candidate empty = {
+            .candidate = measurement_of(line->candidate.backend, XO_GPU, line->candidate.setting)};
+        APPEND(timings->items, timings->count, empty);
+    }
+    return xo_ok();
+}
+
+static xo_status gather(struct timer_line *lines, size_t count, struct timer_record *timings)
+{
+    if (count == 0)
+        return xo_fail(XO_BAD_INPUT, "it has no rows");
+    timings->key = lines[0].key;
+    XO_TRY(gather_candidates(lines, count, timings));
+    qsort(lines, count, sizeof *lines, by_call);
+    for (const struct timer_line *line = lines; line < lines + count; line++) {
+        struct timer_series *series =
+            &timings->items[index_of(timings, &line->candidate)].series[line->timer];
         if (line->call != series->count + 1)
             return xo_fail(XO_BAD_INPUT, "%s has call %d twice, or lacks the one before it",
                            line->candidate.backend, (int)line->call);
         series->time_s[series->count++] = line->time_s;
         series->last_wait_s = line->last_wait_s;
-        timings->key = line->key;
     }
-    return count > 0 ? xo_ok() : xo_fail(XO_BAD_INPUT, "it has no rows");
+    return xo_ok();
 }
 
 xo_status timers_read(const char *folder, struct timer_record *timings)
@@ -114,8 +134,6 @@ xo_status timers_read(const char *folder, struct timer_record *timings)
     const struct path path = path_join(folder, TIMERS_FILE);
     struct lines lines = {0};
     xo_status status = read_lines(&sheet, path.text, &lines);
-    if (status.code == XO_OK && lines.count > 0)
-        qsort(lines.items, lines.count, sizeof(struct timer_line), by_candidate_then_call);
     if (status.code == XO_OK)
         status = status_at(path.text, gather(lines.items, lines.count, timings));
     free(lines.items);

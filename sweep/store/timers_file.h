@@ -6,7 +6,7 @@
 #include "store/run_folder.h"
 
 /* Makes a run folder of them. */
-xo_status timers_store(const char *folder, const json_t *manifest, const char *config_text,
+xo_status timers_store(const char *path, const json_t *manifest, const char *config_text,
                        const struct timer_record *timings);
 xo_status timers_read(const char *folder, struct timer_record *timings);
 
