@@ -44,6 +44,7 @@ static struct phrase largest_costs(const struct startup_run *run, struct startup
     double times_s[STARTUP_WALL];
     for (enum startup_phase phase = 0; phase < STARTUP_WALL; phase++)
         times_s[phase] = fmax(startup_time_s(run, variant, phase).value, 0);
+    times_s[STARTUP_CHECK] = 0; /* no program pays that */
     struct phrase costs = {""};
     for (int i = 0; i < NAMED_COSTS; i++) {
         enum startup_phase largest = 0;
@@ -175,7 +176,7 @@ static struct phrase weakness(const struct startup_run *run, struct startup_vari
                          word_at(STATUS_WORDS, (int)failure->status.code).text,
                          failure->status.message);
     if (startup_count(run, variant) == 0)
-        return phrase_of("Not reached; --processes N runs every variant");
+        return phrase_of("Not reached in the time; --processes N runs every variant");
     if (fabs(accounted - 1) > MOST_UNACCOUNTED)
         return phrase_of("In one process the phases add up to %.0f%% of the wall time, so they do "
                          "not tell where all of it went",
@@ -206,7 +207,7 @@ static void print_weaknesses(const struct terminal *terminal, const struct start
         if (!has_heading)
             print_heading(terminal, "What is missing or uncertain");
         has_heading = true;
-        say(terminal, STYLE_PLAIN, phrase_of("%.340s (%s).", text.text, names.text));
+        say(terminal, STYLE_PLAIN, phrase_of("%.340s. This concerns: %s.", text.text, names.text));
     }
 }
 

@@ -71,7 +71,7 @@ test_a_probe_that_fails_costs_only_its_own_rows() {
         rows_are 1 "^debug,lazy,1,${fault#*|}"
         rows_are 6 ',wall,ok,'
     done
-    has out "A process failed in the phase 'check' (wrong: unsorted) (debug, lazy)"
+    has out "A process failed in the phase 'check' (wrong: unsorted). This concerns: debug, lazy."
 }
 
 test_a_probe_that_hangs_times_out() {
@@ -89,7 +89,7 @@ test_the_cache_is_warmed_even_if_the_cold_process_fails() {
 
 test_a_build_without_native_code_says_so_and_is_no_fault() {
     CROSSOVER_FAKE_PROBE='native decline' exits 0 fake startup --for 1ns --out r
-    has out 'Not measured: no native code for sm_86 (native, lazy; native, eager)'
+    has out 'Not measured: no native code for sm_86. This concerns: native, lazy; native, eager.'
     has out 'On the GPU (PTX warm)'
     lacks out 'Compile for'
 }
@@ -118,7 +118,10 @@ test_a_signal_ends_the_probe_and_keeps_the_rows() {
 
 test_a_reader_that_hangs_up_leaves_no_temporary_folder() {
     mkdir tmp
-    TMPDIR=$PWD/tmp fake startup --for 1ns --out r 2>&1 >out | true
+    # The reader has gone before the first line is written.
+    exec 3> >(:)
+    wait $!
+    TMPDIR=$PWD/tmp PATH='' fake startup --for 1ns --out r >out 2>&3 || fail "exits $?"
     rows_are 7 ',wall,ok,'
     is_empty tmp
 }
@@ -176,6 +179,14 @@ test_a_cost_that_only_moved_is_no_saving() {
     has out 'Compile for sm_86: not advised'
     has out 'Build without -G: no clear saving'
     lacks out 'saves 410'
+}
+
+test_the_probes_own_work_is_no_cost_of_starting() {
+    made_up_run
+    made_up native,lazy 0.3 0.5
+    sed -i s/,kernel,/,check,/ r/startup.csv
+    PATH='' exits 0 real report r
+    has out 'largest costs: context creation 300 ms, driver initialisation 200 ms.'
 }
 
 test_time_that_no_phase_accounts_for_is_reported() {
