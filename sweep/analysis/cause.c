@@ -8,6 +8,8 @@ enum { ON_CPU = 1 << XO_CPU, ON_GPU = 1 << XO_GPU, ON_BOTH = ON_CPU | ON_GPU, MI
 
 /* What a cause must account for, of the slowdown. */
 static const double LEAST_SHARE = 1.0 / 3;
+/* A process shows this long before it begins to work. */
+static const double ARRIVAL_S = 3;
 
 struct inquiry {
     const struct soak *soak;
@@ -98,13 +100,35 @@ static enum proof weigh_clock(const struct inquiry *inquiry, const struct clue *
                         (1 - clue->least) * before(inquiry, clue->sensor, 0.5));
 }
 
+/* The trend without the calm windows in which a cause may be arriving: at most half of them. */
+static struct trend without_arrival(const struct inquiry *inquiry, struct trend trend)
+{
+    const struct window *windows = inquiry->soak->windows;
+    const size_t least_end = (trend.before.first + trend.before.end) / 2 + 1;
+    const double until_s = windows[trend.before.end - 1].end_s - ARRIVAL_S;
+    while (trend.before.end > least_end && windows[trend.before.end - 1].end_s > until_s)
+        trend.before.end--;
+    return trend;
+}
+
+/* The trend with only the first of its slow windows. A quarter of those is what a step may take. */
+static struct trend at_first(const struct inquiry *inquiry, struct trend trend)
+{
+    const size_t end = trend.after.first + 4 * step_windows(inquiry->soak->window_count) + 1;
+    trend.after.end = end < trend.after.end ? end : trend.after.end;
+    return trend;
+}
+
 /* Whatever comes at any time during a drift differs between its ends, so it must have come as the
  * climb began. */
 static enum proof weigh_presence(const struct inquiry *inquiry, const struct clue *clue)
 {
     struct trend parted = *inquiry->trend;
-    if (parted.course == COURSE_DRIFT)
+    if (parted.course == COURSE_DRIFT) {
         parted.before.end = parted.after.first = parted.onset;
+        parted = at_first(inquiry, parted);
+    }
+    parted = without_arrival(inquiry, parted);
     return proof_of(rise_of(&(struct inquiry){inquiry->soak, &parted}, clue->sensor) >= clue->least,
                     after(inquiry, clue->sensor, 0.75) >= clue->least);
 }
@@ -180,6 +204,13 @@ static const struct clue CLUES[] = {
     {CAUSE_CLOCK, SENSOR_CPU_CLOCK_HZ, ON_CPU, ON_CPU, weigh_clock, 0.03},
 };
 
+/* What came well after the slowdown did not cause it. */
+static bool came_in_time(const struct inquiry *inquiry, const struct clue *clue)
+{
+    const struct trend early = at_first(inquiry, *inquiry->trend);
+    return clue->weigh(&(struct inquiry){inquiry->soak, &early}, clue) == PROOF_FOUND;
+}
+
 static struct finding follow(const struct inquiry *inquiry, const struct clue *clue)
 {
     const unsigned side = 1U << inquiry->soak->subject.side;
@@ -194,7 +225,8 @@ static struct finding follow(const struct inquiry *inquiry, const struct clue *c
         finding.proof = clue->needed_on & side ? PROOF_MISSING : PROOF_NOT_SOUGHT;
     else if (clue->sides & side)
         finding.proof = clue->weigh(inquiry, clue);
-    if (finding.proof == PROOF_FOUND && !is_slowdown(inquiry->trend))
+    if (finding.proof == PROOF_FOUND &&
+        !(is_slowdown(inquiry->trend) && came_in_time(inquiry, clue)))
         finding.proof = PROOF_SEEN;
     return finding;
 }

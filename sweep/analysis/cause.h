@@ -22,7 +22,7 @@ enum proof {
     PROOF_NOT_SOUGHT, /* it cannot be a cause here */
     PROOF_RULED_OUT,
     PROOF_MISSING, /* a sensor that it takes was not read */
-    PROOF_SEEN,    /* but before the change as well, or too weak to explain it */
+    PROOF_SEEN,    /* but not together with the change, or too weak to explain it */
     PROOF_FOUND
 };
 

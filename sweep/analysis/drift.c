@@ -138,6 +138,14 @@ static size_t crossing(const struct series *series, double from, double to, doub
     return best;
 }
 
+static void describe_step(const struct series *series, size_t at, struct trend *trend)
+{
+    trend->course = COURSE_STEP;
+    trend->before = (struct span){series->all.first, at};
+    trend->after = (struct span){at, series->all.end};
+    trend->from_s = trend->to_s = series->soak->windows[at].start_s;
+}
+
 static void describe_lasting(const struct series *series, double from, double to,
                              struct trend *trend)
 {
@@ -145,11 +153,7 @@ static void describe_lasting(const struct series *series, double from, double to
     const struct window *windows = series->soak->windows;
     if (crossing(series, from, to, 0.75) <=
         crossing(series, from, to, 0.25) + step_windows(length_of(all))) {
-        const size_t middle = crossing(series, from, to, 0.5);
-        trend->course = COURSE_STEP;
-        trend->before = (struct span){all.first, middle};
-        trend->after = (struct span){middle, all.end};
-        trend->from_s = trend->to_s = windows[middle].start_s;
+        describe_step(series, crossing(series, from, to, 0.5), trend);
         return;
     }
     trend->course = COURSE_DRIFT;
@@ -157,7 +161,9 @@ static void describe_lasting(const struct series *series, double from, double to
     trend->after = tail_of(all, length_of(trend->before));
     trend->onset = crossing(series, from, to, 0.05);
     trend->from_s = windows[trend->onset - 1].start_s;
-    trend->to_s = windows[crossing(series, from, to, 0.95)].end_s;
+    /* A steep climb is nearly done as a factor long before it is in seconds. */
+    const double nearly_all = log1p(0.95 * expm1(to - from)) / (to - from);
+    trend->to_s = windows[crossing(series, from, to, fmax(nearly_all, 0.95))].end_s;
 }
 
 /* Any stretch of the soak could be the one, so this asks more than a lasting change does. */
@@ -179,6 +185,11 @@ static bool describe_passing(const struct series *series, double calm, struct tr
     }
     if (episodes == 0 || length_of(longest[false]) == 0)
         return false;
+    /* Too late to move the last level, but it has not passed. */
+    if (episodes == 1 && longest[true].end == series->all.end) {
+        describe_step(series, longest[true].first, trend);
+        return true;
+    }
     trend->course = COURSE_PASSING;
     trend->episodes = episodes;
     trend->before = longest[false];

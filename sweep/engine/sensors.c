@@ -4,9 +4,13 @@
 
 #include <math.h>
 
+#define THROTTLED "the GPU was throttled by "
+#define POWER_CAP "its power cap"
+
 /* The driver refreshes its readings no more often. */
 static const double WATCH_EVERY_S = 0.2;
 
+/* The power cap is last, so reasons that begin with it have no other. */
 static const struct {
     unsigned bit;
     enum sensor sensor;
@@ -14,7 +18,7 @@ static const struct {
 } THROTTLES[] = {
     {XO_THROTTLED_BY_HEAT, SENSOR_GPU_TOO_HOT, "heat"},
     {XO_THROTTLED_BY_HARDWARE, SENSOR_GPU_BRAKED, "a hardware brake"},
-    {XO_THROTTLED_BY_POWER, SENSOR_GPU_POWER_CAPPED, "its power cap"},
+    {XO_THROTTLED_BY_POWER, SENSOR_GPU_POWER_CAPPED, POWER_CAP},
 };
 
 xo_status rig_read_sensors(const struct rig *rig, xo_sensors *sensors)
@@ -77,7 +81,30 @@ void watch_after_turn(struct throttle_watch *watch, const struct rig *rig, doubl
     }
 }
 
-/* A power cap is no caveat: it follows from the work, so the user's program would meet it too. */
+/* Of what a note says about throttling: nothing, a remark or a caveat. A power cap follows from the
+ * work, so the user's program would meet it too. */
+enum gravity { UNTHROTTLED, REMARK, CAVEAT };
+
+static enum gravity gravity_of(const char *note)
+{
+    const char *first = strstr(note, THROTTLED);
+    if (first == NULL)
+        return UNTHROTTLED;
+    return first == strstr(note, THROTTLED POWER_CAP) ? REMARK : CAVEAT;
+}
+
+static void add_throttle_note(struct measurement *row, const char *note)
+{
+    const struct phrase earlier = phrase_of("%s", row->note);
+    if (gravity_of(note) != CAVEAT) {
+        measurement_add_note(row, note);
+        return;
+    }
+    /* Only the start of a note can make it a caveat. */
+    TEXT_SET(row->note, phrase_of(XO_CAVEAT "%s", note).text);
+    measurement_add_note(row, earlier.text);
+}
+
 void note_throttling(const struct throttle_watch *watch, struct measurement *row)
 {
     struct phrase reasons = {""};
@@ -88,12 +115,13 @@ void note_throttling(const struct throttle_watch *watch, struct measurement *row
         return;
     if (!isnan(watch->clock_hz))
         phrase_add(&reasons, ", to %.0f MHz", watch->clock_hz / 1e6);
-    const bool is_caveat = watch->throttling != XO_THROTTLED_BY_POWER;
-    const struct phrase note =
-        phrase_of("%sthe GPU was throttled by %s", is_caveat ? XO_CAVEAT : "", reasons.text);
-    const struct phrase earlier = phrase_of("%s", row->note);
-    /* Only the start of a note can make it a caveat. */
-    row->note[0] = '\0';
-    measurement_add_note(row, is_caveat ? note.text : earlier.text);
-    measurement_add_note(row, is_caveat ? earlier.text : note.text);
+    add_throttle_note(row, phrase_of(THROTTLED "%s", reasons.text).text);
+}
+
+void inherit_throttling(const struct measurement *earlier, struct measurement *row)
+{
+    const char *words = strstr(earlier->note, THROTTLED);
+    if (words != NULL && gravity_of(earlier->note) > gravity_of(row->note))
+        add_throttle_note(
+            row, phrase_of("in an earlier process, %.*s", (int)strcspn(words, ";"), words).text);
 }

@@ -28,5 +28,7 @@ void watch_after_turn(struct throttle_watch *watch, const struct rig *rig, doubl
                       bool is_warm);
 /* Adds to the note of a GPU row, if there is anything to say. */
 void note_throttling(const struct throttle_watch *watch, struct measurement *row);
+/* For a row that pools an earlier attempt's time: says so, if that one was throttled worse. */
+void inherit_throttling(const struct measurement *earlier, struct measurement *row);
 
 #endif

@@ -115,11 +115,9 @@ static void write_marks(struct chart *chart, double x_factor)
     const struct judged_soak *judged = chart->subject;
     const struct soak *soak = &judged->soak;
     const struct trend *trend = &judged->trend;
-    const double end_s =
-        trend->course == COURSE_STEP ? soak->windows[trend->after.end - 1].end_s : trend->to_s;
     if (is_slowdown(trend))
         fprintf(chart->script, "slow_from = %.6g; slow_to = %.6g\n", x_factor * trend->from_s,
-                x_factor * end_s);
+                x_factor * soak->windows[trend->after.end - 1].end_s);
     fputs("restarts = \"", chart->script);
     for (size_t i = 1; i < soak->window_count && trend->restarts <= MOST_MARKED_RESTARTS; i++)
         if (soak->windows[i].context != soak->windows[i - 1].context)

@@ -138,7 +138,12 @@ static void print_verdicts(const struct terminal *terminal, const void *subject)
     if (judged->soak.window_count == 0)
         return;
     print_list(terminal, "Evidence", evidence_words(judged, PROOF_FOUND));
-    print_list(terminal, has_slowed ? "Seen, but it does not account for the change" : "Seen",
+    const struct finding *values = &judged->findings[CAUSE_VALUES];
+    if (values->proof == PROOF_FOUND && values->sensor == SENSOR_TINY)
+        print_paragraph(terminal, STYLE_PLAIN, 2,
+                        "Nearly means within a factor of 2^24. The products and partial sums of "
+                        "such values can be subnormal while the values are not.");
+    print_list(terminal, has_slowed ? "Seen, but not shown to be the cause" : "Seen",
                evidence_words(judged, PROOF_SEEN));
     if (has_slowed)
         print_list(terminal, "Ruled out", causes_with(judged, PROOF_RULED_OUT));

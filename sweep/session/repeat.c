@@ -3,6 +3,7 @@
 #include "analysis/statistics.h"
 #include "analysis/verdict.h"
 #include "base/memory.h"
+#include "engine/sensors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ static void pool_row(struct measurement *row, const struct race *previous, const
     if (has_two)
         medians[1] = earliest->time_s.value;
     set_time(row, pool_attempts(row->time_s, medians, has_two ? 2 : 1));
+    inherit_throttling(before, row);
     row->is_chosen = leader_beside(previous, before) == before;
     /* The first process is the one that had to plan and compile. */
     if (earliest != NULL)

@@ -1,5 +1,6 @@
 #include "session/soak.h"
 
+#include "base/units.h"
 #include "session/candidates.h"
 #include "store/manifest.h"
 #include "store/soak_sheet.h"
@@ -12,12 +13,28 @@
 enum { USUAL_WINDOWS = 240, MOST_WINDOWS = 2000, WINDOWS_PER_CONTEXT = 12 };
 static const double SHORTEST_WINDOW_S = 0.02, LONGEST_USUAL_WINDOW_S = 1;
 
+static double context_length_s(const struct soaking *soaking, double time_s)
+{
+    return fmin(soaking->restart_s, (double)soaking->restart_calls * time_s);
+}
+
+/* Each takes a window and a new process, whose start does not count towards the soak's time. */
+static xo_status check_restarts(const struct soaking *soaking, double time_s)
+{
+    const double restarts = soaking->subject.duration_s / context_length_s(soaking, time_s);
+    if (restarts <= MOST_WINDOWS)
+        return xo_ok();
+    return xo_fail(XO_BAD_INPUT,
+                   "at %s a call, --restart-every would make about %.0f restarts, and the limit is "
+                   "%d; restart less often, or shorten --for",
+                   readable_seconds(time_s).text, restarts, MOST_WINDOWS);
+}
+
 static double window_length_s(const struct soaking *soaking, double time_s)
 {
     const double duration_s = soaking->subject.duration_s;
-    const double context_s = fmin(soaking->restart_s, (double)soaking->restart_calls * time_s);
     const double wanted_s = fmin(fmin(duration_s / USUAL_WINDOWS, LONGEST_USUAL_WINDOW_S),
-                                 context_s / WINDOWS_PER_CONTEXT);
+                                 context_length_s(soaking, time_s) / WINDOWS_PER_CONTEXT);
     return fmax(wanted_s, fmax(duration_s / MOST_WINDOWS, SHORTEST_WINDOW_S));
 }
 
@@ -73,6 +90,7 @@ xo_status soaking_start(struct soaking *soaking)
     const int fitting = (int)fmin(depth, fmax(1, window_s / 4 / time_s));
     if (subject->feeds_back && fitting > 1)
         XO_TRY(choose_setting(soaking, fitting, &order, &time_s));
+    XO_TRY(check_restarts(soaking, time_s));
     TEXT_SET(subject->backend, order.candidates[0].backend);
     TEXT_SET(subject->setting, order.candidates[0].setting);
     subject->side = order.candidates[0].side;

@@ -35,7 +35,7 @@ test_scripted_sensors_give_each_cause() {
     has out 'Cause: a hardware brake.'
     exits 0 soak 'from=30 slower=2 others=1'
     has out 'A step at 28.'
-    has out 'Cause: another process.'
+    has out 'Cause: another process. Evidence: another process (other GPU processes: 0, then 1).'
     exits 0 soak 'ramp=60 slower=2 leak=1e9'
     has out 'Cause: growing memory.'
 }
@@ -50,7 +50,7 @@ test_quiet_sensors_give_no_cause() {
     exits 0 soak 'from=30 slower=2'
     has out 'Cause not found. Ruled out: heat, the power cap, a hardware brake, another process,'
     exits 0 soak 'from=30 slower=2 capped=1'
-    has out 'Cause not found. Seen, but it does not account for the change: the power cap'
+    has out 'Cause not found. Seen, but not shown to be the cause: the power cap'
 }
 
 test_without_sensors_it_says_what_is_missing() {
@@ -64,6 +64,11 @@ test_feedback_that_decays_is_blamed_on_its_subnormals() {
     exits 0 soak 'subnormal=8' --feedback --gain decay
     has out 'Cause: the values themselves. Evidence: the values themselves (subnormals: 0%, then 100%).'
     grep -Eq 'A step at (2[89]|3[01])\.' out || fail 'the subnormals do not come half-way'
+    lacks out 'Nearly means'
+    # The column of subnormals is the fourth from the end.
+    sed -Ei '2,$s/,[^,]*((,[^,]*){3})$/,0\1/' s/soak.csv
+    PATH='' exits 0 real report s
+    has out '(subnormal or nearly: 0%, then 100%). Nearly means'
 }
 
 test_feedback_of_random_inputs_overflows() {
@@ -89,6 +94,12 @@ test_restarts_can_be_counted_in_calls() {
     paste <(column context) <(column iterations) | awk '{ calls[$1] += $2 }
         END { exit !(calls[1] == 1000 && calls[2] == 1000 && calls[3] > 0) }' || fail 'not every 1000'
     has out 'There was nothing for a restart to cure'
+}
+
+test_restarts_that_would_never_end_are_refused() {
+    exits 2 soak '' --restart-every 1
+    has err 'restarts, and the limit is 2000'
+    [[ ! -e s ]] || fail 'a folder was left'
 }
 
 test_hours_take_no_more_rows() {

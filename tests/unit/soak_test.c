@@ -2,6 +2,8 @@
 
 #include "analysis/cause.h"
 #include "base/random.h"
+#include "engine/sensors.h"
+#include "session/repeat.h"
 #include "system/cpu_sensors.h"
 
 #include <math.h>
@@ -140,6 +142,30 @@ static void slowdowns_that_pass_are_counted(void **state)
     assert_near(trend.to_s, 50, 0.03);
 }
 
+static void a_slowdown_that_lasts_to_the_end_has_not_passed(void **state)
+{
+    (void)state;
+    struct made_up made;
+    make_up(&made, XO_GPU, 0, 1);
+    scale(&made, WINDOWS - 9, WINDOWS, 2);
+    const struct trend trend = trend_of(&made.soak);
+    assert_int_equal(trend.course, COURSE_STEP);
+    assert_near(trend.from_s, made.windows[WINDOWS - 9].start_s, 1e-9);
+    assert_near(trend.after_s / trend.before_s, 2, 1e-9);
+}
+
+static void a_steep_climb_lasts_as_long_as_its_seconds_grow(void **state)
+{
+    (void)state;
+    struct made_up made;
+    make_up(&made, XO_CPU, 0, 1);
+    for (size_t i = HALF; i < WINDOWS; i++)
+        made.windows[i].time_s *= 1 + (double)(i - HALF);
+    const struct trend trend = trend_of(&made.soak);
+    assert_int_equal(trend.course, COURSE_DRIFT);
+    assert_true(trend.to_s > 55);
+}
+
 static void too_few_windows_give_no_verdict(void **state)
 {
     (void)state;
@@ -196,6 +222,37 @@ static void evidence_from_another_time_names_no_cause(void **state)
     assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_SEEN);
 }
 
+static void what_comes_well_after_a_step_did_not_cause_it(void **state)
+{
+    (void)state;
+    enum { STEP = 40, LATE = STEP + 30 };
+    struct made_up made;
+    make_up(&made, XO_GPU, 0.01, 1);
+    scale(&made, STEP, WINDOWS, 2);
+    change(&made, SENSOR_GPU_OTHER_PROCESSES, 0, 1);
+    change(&made, SENSOR_GPU_TOO_HOT, 0, 1);
+    change(&made, SENSOR_GPU_CLOCK_HZ, 2e9, 1e9);
+    for (size_t first = LATE; first >= STEP; first -= LATE - STEP) {
+        set(&made, SENSOR_GPU_OTHER_PROCESSES, first, 1);
+        set(&made, SENSOR_GPU_TOO_HOT, first, 1);
+        set(&made, SENSOR_GPU_CLOCK_HZ, first, 1e9);
+        const enum proof proof = first == STEP ? PROOF_FOUND : PROOF_SEEN;
+        assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), proof);
+        assert_int_equal(proof_of(&made, CAUSE_HEAT), proof);
+    }
+}
+
+static void a_process_may_take_a_while_to_begin_its_work(void **state)
+{
+    (void)state;
+    struct made_up made;
+    make_up(&made, XO_GPU, 0.01, 1);
+    scale(&made, 24, WINDOWS, 2);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 0, 0);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 16, 1);
+    assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_FOUND);
+}
+
 static void what_comes_late_in_a_drift_did_not_cause_it(void **state)
 {
     (void)state;
@@ -204,7 +261,7 @@ static void what_comes_late_in_a_drift_did_not_cause_it(void **state)
     for (size_t i = 60; i < WINDOWS; i++)
         scale(&made, i, WINDOWS, 1.005);
     set(&made, SENSOR_GPU_OTHER_PROCESSES, 0, 0);
-    set(&made, SENSOR_GPU_OTHER_PROCESSES, 160, 1);
+    set(&made, SENSOR_GPU_OTHER_PROCESSES, 100, 1);
     assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_SEEN);
     set(&made, SENSOR_GPU_OTHER_PROCESSES, 60, 1);
     assert_int_equal(proof_of(&made, CAUSE_OTHER_PROCESS), PROOF_FOUND);
@@ -288,6 +345,28 @@ static void values_near_subnormals_are_evidence_too(void **state)
     assert_int_equal(proof_of(&made, CAUSE_VALUES), PROOF_FOUND);
 }
 
+static void a_repeated_race_remembers_its_worst_throttling(void **state)
+{
+    (void)state;
+    const unsigned throttling[] = {XO_THROTTLED_BY_HEAT, 0, XO_THROTTLED_BY_POWER};
+    struct record record = {0};
+    for (int i = 0; i < 3; i++) {
+        struct race race = {.key = key_from("op = gemv\nshape = 8"), .attempt = i + 1, .tie = 0.05};
+        struct measurement row = measurement_of("cublas", XO_GPU, "");
+        row.time_s = (struct estimate){1, 0.9, 1.1};
+        note_throttling(&(struct throttle_watch){.throttling = throttling[i], .clock_hz = NAN},
+                        &row);
+        APPEND(race.rows, race.row_count, row);
+        if (i > 0)
+            merge_attempts(&race, &record);
+        record_add(&record, &race);
+    }
+    assert_string_equal(record.races[2].rows[0].note,
+                        XO_CAVEAT "in an earlier process, the GPU was throttled by heat; "
+                                  "the GPU was throttled by its power cap");
+    record_release(&record);
+}
+
 static void put(const char *root, const char *folder, const char *name, const char *text)
 {
     const struct path path = path_join(root, folder);
@@ -344,15 +423,20 @@ int main(void)
         cmocka_unit_test(a_slope_in_noise_is_a_drift),
         cmocka_unit_test(a_change_within_the_tie_band_is_steady),
         cmocka_unit_test(slowdowns_that_pass_are_counted),
+        cmocka_unit_test(a_slowdown_that_lasts_to_the_end_has_not_passed),
+        cmocka_unit_test(a_steep_climb_lasts_as_long_as_its_seconds_grow),
         cmocka_unit_test(too_few_windows_give_no_verdict),
         cmocka_unit_test(a_speed_up_is_no_slowdown_and_has_no_cause),
         cmocka_unit_test(evidence_from_another_time_names_no_cause),
+        cmocka_unit_test(what_comes_well_after_a_step_did_not_cause_it),
+        cmocka_unit_test(a_process_may_take_a_while_to_begin_its_work),
         cmocka_unit_test(what_comes_late_in_a_drift_did_not_cause_it),
         cmocka_unit_test(a_power_cap_is_named_only_if_the_clock_fell_enough),
         cmocka_unit_test(another_process_is_not_growing_memory),
         cmocka_unit_test(the_cpus_sensors_give_each_of_its_causes),
         cmocka_unit_test(a_little_waiting_does_not_explain_a_large_slowdown),
         cmocka_unit_test(values_near_subnormals_are_evidence_too),
+        cmocka_unit_test(a_repeated_race_remembers_its_worst_throttling),
         cmocka_unit_test(the_cpus_load_comes_from_proc_and_sys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
