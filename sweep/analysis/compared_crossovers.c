@@ -9,7 +9,7 @@
 struct crossings {
     struct bracket *items;
     size_t count;
-    struct bracket judged; /* the least and the greatest size with a verdict */
+    struct bracket judged; /* the least and the greatest size with a win or a tie */
 };
 
 static struct crossings crossings_of(const struct curve *curve, const char *backend,
@@ -18,7 +18,7 @@ static struct crossings crossings_of(const struct curve *curve, const char *back
     struct crossings crossings = {0};
     struct range range, last_win = {.winner = winner};
     for (size_t next = 0; curve_next_range(curve, backend, &next, &range);) {
-        if (range.winner == WINNER_UNMEASURED)
+        if (range.winner == WINNER_UNMEASURED || range.winner == WINNER_UNSURE)
             continue;
         const int64_t least = crossings.judged.from;
         crossings.judged = (struct bracket){least > 0 ? least : range.size_from, range.size_to};

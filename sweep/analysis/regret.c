@@ -26,11 +26,21 @@ bool is_near_crossover(const struct decision *decision, int64_t size, int64_t si
     return false;
 }
 
+/* Not race_leader, whose choice may have a longer time than the decision's own candidate. */
+static const struct measurement *fastest_on(const struct race *race, xo_side side)
+{
+    const struct measurement *fastest = NULL;
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (row->status == XO_OK && row->side == side &&
+            (fastest == NULL || row->time_s.value < fastest->time_s.value))
+            fastest = row;
+    return fastest;
+}
+
 static struct trial trial_of(const struct decision *decision, const struct race *race,
-                             const struct verdict *verdict)
+                             const struct measurement *cpu, const struct measurement *gpu)
 {
     const struct race_key *key = &race->key;
-    const struct measurement *cpu = verdict->cpu, *gpu = verdict->gpu;
     struct trial trial = {.race = race,
                           .choice = decision_at(decision, key->size, key->size2),
                           .best = gpu->time_s.value < cpu->time_s.value ? gpu : cpu,
@@ -41,10 +51,9 @@ static struct trial trial_of(const struct decision *decision, const struct race 
         [STRATEGY_CPU] = cpu,
         [STRATEGY_GPU] = gpu,
         [STRATEGY_THRESHOLD] = key->size >= FIXED_THRESHOLD ? gpu : cpu};
-    /* A row can be a shade ahead of its side's leader, which is noise and no gain. */
     for (int i = 0; i < STRATEGY_COUNT; i++)
         trial.ratio[i] = chosen[i] != NULL && chosen[i]->status == XO_OK
-                             ? fmax(1, chosen[i]->time_s.value / trial.best->time_s.value)
+                             ? chosen[i]->time_s.value / trial.best->time_s.value
                              : NAN;
     return trial;
 }
@@ -52,7 +61,7 @@ static struct trial trial_of(const struct decision *decision, const struct race 
 static double cost_of(const struct trial *trial)
 {
     const double ratio = trial->ratio[STRATEGY_CANDIDATE];
-    return isnan(ratio) ? INFINITY : fmax(ratio, trial->ratio[STRATEGY_SIDE]);
+    return isnan(ratio) ? INFINITY : ratio;
 }
 
 static int by_falling_cost(const void *a, const void *b)
@@ -85,12 +94,12 @@ struct regret regret_of(const struct decision *decision, const struct curves *un
         const size_t length = strcspn(race->key.sweep, "-");
         if (strncmp(race->key.sweep, decision->name, length) != 0 || decision->name[length] != '\0')
             continue;
-        const struct verdict verdict = race_verdict(race, BEST_BACKEND);
-        if (verdict.winner == WINNER_UNMEASURED) {
+        const struct measurement *cpu = fastest_on(race, XO_CPU), *gpu = fastest_on(race, XO_GPU);
+        if (cpu == NULL || gpu == NULL) {
             regret.lost_count++;
             continue;
         }
-        const struct trial trial = trial_of(decision, race, &verdict);
+        const struct trial trial = trial_of(decision, race, cpu, gpu);
         regret.near_count += trial.is_near;
         regret.unmeasured_count += trial.choice == NULL;
         APPEND(regret.trials, regret.trial_count, trial);

@@ -8,7 +8,7 @@ enum { FIXED_THRESHOLD = 500 };
 
 #define STRATEGY_WORDS "header_side, header_candidate, always_cpu, always_gpu, threshold"
 enum strategy {
-    STRATEGY_SIDE,      /* the best candidate of the side that the decision names */
+    STRATEGY_SIDE,      /* the fastest candidate of the side that the decision names */
     STRATEGY_CANDIDATE, /* the very backend and setting that it names */
     STRATEGY_CPU,
     STRATEGY_GPU,

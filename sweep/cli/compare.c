@@ -1,5 +1,7 @@
 #include "cli/measuring.h"
 
+#include "base/memory.h"
+#include "cli/shipped.h"
 #include "compare/comparison.h"
 
 #include <stdlib.h>
@@ -85,15 +87,27 @@ static xo_status present(const struct invocation *invocation, const struct compa
     return first_failure(files, judge_gate(&invocation->out, comparison));
 }
 
+static xo_status read_named(const struct invocation *invocation, double band,
+                            struct comparison *comparison)
+{
+    struct given_path *paths = allocate_zeroed(invocation->word_count, sizeof *paths);
+    for (size_t i = 0; i < invocation->word_count; i++) {
+        paths[i].typed = invocation->words[i];
+        (void)find_recording(paths[i].typed, &paths[i].path); /* the reader says what is absent */
+    }
+    const xo_status status = comparison_read(comparison, paths, invocation->word_count, band);
+    free(paths);
+    return status;
+}
+
 static xo_status compare(const struct invocation *invocation)
 {
     const char *percent = flag_value(invocation, GATE_FLAG);
     double band = DEFAULT_BAND;
     if (percent != NULL)
         XO_TRY(parse_percent(percent, &band));
-    struct comparison comparison;
-    xo_status status =
-        comparison_read(&comparison, invocation->words, invocation->word_count, band);
+    struct comparison comparison = {0};
+    xo_status status = read_named(invocation, band, &comparison);
     if (status.code == XO_OK)
         status = present(invocation, &comparison);
     comparison_release(&comparison);
@@ -112,7 +126,7 @@ const struct command compare_command = {
             {GATE_FLAG, "PERCENT", "exit with 4 if anything is slower than in the first by more"},
             {NULL, NULL, NULL},
         },
-    .examples = "  crossover compare results/laptop results/h100 --out results/two-machines\n"
+    .examples = "  crossover compare results/laptop h100 --out results/two-machines\n"
                 "  crossover compare results/before results/after --fail-if-slower 10\n"
                 "  crossover compare results/nodes    # a folder of runs: names the outliers\n",
     .run = compare,

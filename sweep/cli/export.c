@@ -3,6 +3,7 @@
 #include "analysis/backend_choice.h"
 #include "base/json.h"
 #include "base/memory.h"
+#include "cli/shipped.h"
 #include "store/manifest.h"
 
 #include <stdlib.h>
@@ -65,13 +66,15 @@ static xo_status keep_named(const struct invocation *invocation, struct export_s
 
 static xo_status read_run(const struct invocation *invocation, struct exported_run *run)
 {
-    const char *folder = invocation->words[0], *backends = flag_value(invocation, "backends");
+    const char *backends = flag_value(invocation, "backends");
     const char *prefix = flag_value(invocation, "prefix");
     struct export_subject *subject = &run->subject;
     subject->prefix = prefix != NULL ? prefix : "crossover";
     XO_TRY(status_at("--prefix", check_prefix(subject->prefix)));
-    XO_TRY(run_folder_read(folder, &run->manifest, &run->record));
-    run->config = run_folder_config(folder);
+    struct path folder;
+    (void)find_recording(invocation->words[0], &folder); /* the reader says what is absent */
+    XO_TRY(run_folder_read(folder.text, &run->manifest, &run->record));
+    run->config = run_folder_config(folder.text);
     subject->manifest = run->manifest;
     subject->is_unfinished =
         races_due(&run->config, &run->record, manifest_machine(run->manifest).is_gpu_recorded) > 0;
@@ -81,7 +84,7 @@ static xo_status read_run(const struct invocation *invocation, struct exported_r
     subject->curves = &run->curves;
     subject->decisions = decisions_of(&run->curves);
     if (subject->decisions.count == 0)
-        return xo_fail(XO_BAD_INPUT, "%s has nothing to decide: %s", folder,
+        return xo_fail(XO_BAD_INPUT, "%s has nothing to decide: %s", invocation->words[0],
                        run->curves.count == 0 ? "no race has ended"
                                               : "its operations give times and no verdict");
     name_decisions(&subject->decisions);
@@ -91,6 +94,7 @@ static xo_status read_run(const struct invocation *invocation, struct exported_r
 static void print_doubts(const struct terminal *err, const struct export_subject *subject)
 {
     const struct machine machine = manifest_machine(subject->manifest);
+    print_warnings(err, subject->manifest, "warning: when this was measured: ");
     if (subject->is_unfinished)
         print_paragraph(err, STYLE_PLAIN, 0,
                         "warning: this run is unfinished, so its verdicts may change; "
@@ -100,15 +104,12 @@ static void print_doubts(const struct terminal *err, const struct export_subject
                         "warning: this run's GPU times were recorded on another machine");
     for (size_t i = 0; i < subject->decisions.count; i++) {
         const struct decision *decision = &subject->decisions.items[i];
-        const char *doubt = decision->span_count == 0
-                                ? "is unmeasured at every size: no race has a time on both sides"
-                            : decision->classing == CLASSING_OPAQUE && decision->variable_count > 0
-                                ? "answers only at measured sizes: its size classes are not known"
-                                : NULL;
-        if (doubt != NULL)
-            print_paragraph(
-                err, STYLE_PLAIN, 0,
-                phrase_of("warning: %s %s", function_name(subject, decision).text, doubt).text);
+        const struct doubts doubts = doubts_about(decision);
+        for (size_t j = 0; j < doubts.count; j++)
+            print_paragraph(err, STYLE_PLAIN, 0,
+                            phrase_of("warning: %s: %s", function_name(subject, decision).text,
+                                      doubts.items[j].text)
+                                .text);
     }
 }
 
@@ -170,8 +171,8 @@ const struct command export_command = {
             {NULL, NULL, NULL},
         },
     .measures = true,
-    .examples = "  crossover export results/h100/quick > decision.h\n"
-                "  crossover export results/h100/quick --backends cublas,cufft --format json\n"
+    .examples = "  crossover export h100/quick > decision.h\n"
+                "  crossover export h100/quick --backends cublas,cufft --format json\n"
                 "  crossover export results/mine --check --only gemv_a_resident\n",
     .run = export_folder,
 };

@@ -40,12 +40,12 @@ static xo_status plan_check(struct check *check, const struct config *original)
         const size_t found = decision->variable_count > 0 && decision->span_count > 0
                                  ? draw_unseen(decision, seeded.policy.seed, points, (size_t)count)
                                  : 0;
+        XO_TRY(add_unseen_sweeps(&check->config, original, decision,
+                                 subject->backends.text[0] != '\0', points, found));
         if (found < (size_t)count)
             warn(check,
                  phrase_of("%s has %zu unseen size%s to check",
                            function_name(subject, decision).text, found, found == 1 ? "" : "s"));
-        XO_TRY(add_unseen_sweeps(&check->config, original, decision,
-                                 subject->backends.text[0] != '\0', points, found));
     }
     if (check->config.sweep_count == 0)
         return xo_fail(XO_BAD_INPUT, "nothing to check: that takes a range of sizes, with times on "
@@ -82,7 +82,8 @@ static void print_opening(const struct check *check)
     print_machine(out, &machine);
     print_run_warnings(out, check->session.manifest);
     print_paragraph(out, STYLE_FAINT, 0,
-                    "Regret is the time lost against the fastest candidate at each size.");
+                    "Regret is the time lost against the fastest candidate at each size. A side is "
+                    "given the time of its fastest candidate there.");
 }
 
 static void report_regrets(const struct check *check, bool wants_json)

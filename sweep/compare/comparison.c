@@ -1,12 +1,13 @@
 #include "compare/comparison.h"
 
 #include "base/memory.h"
+#include "base/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-xo_status comparison_read(struct comparison *comparison, const char *const *paths, size_t count,
-                          double band)
+xo_status comparison_read(struct comparison *comparison, const struct given_path *paths,
+                          size_t count, double band)
 {
     static const struct comparer *const COMPARERS[RUN_KIND_COUNT] = {[RUN_SWEEP] = &sweep_comparer,
                                                                      [RUN_STARTUP] =
@@ -62,6 +63,11 @@ struct phrase run_shortfall(const struct comparison *comparison, size_t run)
 struct phrase counted(size_t count, const char *noun)
 {
     return phrase_of("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+struct phrase factor_text(double ratio)
+{
+    return isnan(ratio) ? phrase_of("-") : phrase_of("%s×", readable_number(ratio).text);
 }
 
 struct phrase gate_objection(const struct comparison *comparison, size_t run)
@@ -127,7 +133,7 @@ static xo_status publish(const struct comparison *comparison, const char *folder
         .print_verdicts = print_verdicts,
         .add_charts = add_charts,
         .method = "Each run is set against the first. A time is slower or faster if it differs by "
-                  "more than the band, and its interval rules out no change."};
+                  "more than the band, and by more than its noise."};
     const size_t count = comparison->runs.count;
     const json_t **manifests = allocate_zeroed(count, sizeof(const json_t *));
     for (size_t run = 0; run < count; run++)

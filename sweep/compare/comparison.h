@@ -34,6 +34,8 @@ struct comparer {
     struct phrase (*why_untimed)(const struct timing *timing);
     /* What a run should have measured and did not, which no gate lets pass. Empty if nothing. */
     struct phrase (*shortfall)(const struct comparison *comparison, size_t run);
+    /* The first of a run's times that doubts itself. Empty if none does. */
+    struct phrase (*caveat)(const struct comparison *comparison, size_t run);
     void (*print_more)(const struct terminal *terminal, const struct comparison *comparison);
     xo_status (*write_more)(const char *folder, const struct comparison *comparison);
 };
@@ -41,8 +43,8 @@ struct comparer {
 extern const struct comparer sweep_comparer, startup_comparer, soak_comparer;
 
 /* The paths are as for compared_runs_find. Release the comparison whether or not this fails. */
-xo_status comparison_read(struct comparison *comparison, const char *const *paths, size_t count,
-                          double band);
+xo_status comparison_read(struct comparison *comparison, const struct given_path *paths,
+                          size_t count, double band);
 void comparison_release(struct comparison *comparison);
 
 static inline const char *run_name(const struct comparison *comparison, size_t run)
@@ -54,6 +56,8 @@ struct tally run_tally(const struct comparison *comparison, size_t run);
 struct phrase run_shortfall(const struct comparison *comparison, size_t run);
 /* "1 row", "2 rows". */
 struct phrase counted(size_t count, const char *noun);
+/* "1.20×", or "-" for NaN. */
+struct phrase factor_text(double ratio);
 /* Why the run fails a gate at the comparison's band. Empty if it passes. */
 struct phrase gate_objection(const struct comparison *comparison, size_t run);
 
@@ -63,6 +67,14 @@ xo_status comparison_write(const struct comparison *comparison, const char *fold
 
 /* summary.c */
 void print_comparison(const struct terminal *terminal, const struct comparison *comparison);
+/* tallies.c. The counts by group are for two runs, and those by run for more. */
+void print_groups(const struct terminal *terminal, const struct comparison *comparison);
+void print_runs(const struct terminal *terminal, const struct comparison *comparison);
+void print_unjudged(const struct terminal *terminal, const struct comparison *comparison,
+                    const struct tally *tally);
+/* changes.c. The largest of one kind. */
+void print_largest(const struct terminal *terminal, const struct comparison *comparison,
+                   enum change change, const char *heading);
 /* manifests.c */
 void print_manifest_differences(const struct terminal *terminal, const struct compared_runs *runs);
 

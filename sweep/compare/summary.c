@@ -1,55 +1,7 @@
 /* A comparison for people: the verdict first, then where the differences are. */
 #include "compare/comparison.h"
 
-#include "base/memory.h"
-#include "base/units.h"
-
-#include <math.h>
-#include <stdlib.h>
-
-enum { MOST_CHANGES_SHOWN = 10, MOST_FINDINGS_SHOWN = 6 };
-
-static struct phrase factor_text(double ratio)
-{
-    return isnan(ratio) ? phrase_of("-") : phrase_of("%s×", readable_number(ratio).text);
-}
-
-static void add_count(struct table *table, enum style style, size_t count)
-{
-    table_add(table, count > 0 ? style : STYLE_FAINT, phrase_of("%zu", count).text);
-}
-
-#define TALLY_HEADINGS "same, slower, faster, unsure, median, lost, only baseline, only run"
-
-static void add_tally(struct table *table, const char *name, const struct tally *tally)
-{
-    table_add(table, STYLE_PLAIN, name);
-    for (enum change change = CHANGE_SAME; change <= CHANGE_UNSURE; change++)
-        add_count(table, change == CHANGE_SLOWER ? STYLE_BOLD : STYLE_PLAIN, tally->of[change]);
-    table_add(table, STYLE_PLAIN, factor_text(tally->median_ratio).text);
-    table_add(table, STYLE_BOLD, phrase_of("%.0zu", tally->of[CHANGE_LOST]).text);
-    table_add(table, STYLE_FAINT, phrase_of("%.0zu", tally->of[CHANGE_ONLY_BASELINE]).text);
-    table_add(table, STYLE_FAINT, phrase_of("%.0zu", tally->of[CHANGE_ONLY_RUN]).text);
-}
-
-static void print_unjudged(const struct terminal *terminal, const struct comparison *comparison,
-                           const struct tally *tally)
-{
-    static const char *const REASONS[CHANGE_COUNT] = {
-        [CHANGE_LOST] = "with a time in the baseline alone",
-        [CHANGE_GAINED] = "with no time in the baseline",
-        [CHANGE_UNTIMED] = "with a time in neither",
-        [CHANGE_COPIED] = "copied by --gpu-from",
-    };
-    const char *noun = comparison->comparer->noun;
-    struct phrase list = {""};
-    for (size_t i = 0; i < CHANGE_COUNT; i++)
-        if (REASONS[i] != NULL && tally->of[i] > 0)
-            phrase_join(&list, ", ",
-                        phrase_of("%s %s", counted(tally->of[i], noun).text, REASONS[i]).text);
-    if (list.text[0] != '\0')
-        print_paragraph(terminal, STYLE_PLAIN, 0, phrase_of("Not judged: %s.", list.text).text);
-}
+enum { MOST_FINDINGS_SHOWN = 6 };
 
 static void print_two(const struct terminal *terminal, const struct comparison *comparison)
 {
@@ -129,156 +81,33 @@ static void print_outliers(const struct terminal *terminal, const struct compari
                 .text);
 }
 
-static void print_runs(const struct terminal *terminal, const struct comparison *comparison)
-{
-    struct table table = {.alignments = "lrrrrrrrr"};
-    struct tally total = {0};
-    table_add_headings(&table, "run, " TALLY_HEADINGS);
-    for (size_t run = 1; run < comparison->runs.count; run++) {
-        const struct tally tally = run_tally(comparison, run);
-        add_tally(&table, run_name(comparison, run), &tally);
-        for (size_t i = 0; i < CHANGE_COUNT; i++)
-            total.of[i] += tally.of[i];
-    }
-    print_heading(terminal, phrase_of("Against the baseline, %s", run_name(comparison, 0)).text);
-    table_print(&table, terminal, true);
-    print_unjudged(terminal, comparison, &total);
-}
-
-static int by_group(const void *a, const void *b)
-{
-    const uint64_t left = pair_timing(a)->group, right = pair_timing(b)->group;
-    return (left > right) - (left < right);
-}
-
-struct group {
-    struct phrase words;
-    struct tally tally;
-};
-
-static int by_words(const void *a, const void *b)
-{
-    return strcmp(((const struct group *)a)->words.text, ((const struct group *)b)->words.text);
-}
-
-/* For two runs. */
-static void print_groups(const struct terminal *terminal, const struct comparison *comparison)
-{
-    const size_t count = comparison->pairs[1].count;
-    struct pair *pairs = allocate_zeroed(count, sizeof *pairs);
-    struct group *groups = NULL;
-    size_t group_count = 0;
-    for (size_t i = 0; i < count; i++)
-        pairs[i] = comparison->pairs[1].items[i];
-    qsort(pairs, count, sizeof *pairs, by_group);
-    for (size_t begin = 0, end = 0; begin < count; begin = end) {
-        bool has_time = false;
-        for (; end < count && by_group(&pairs[begin], &pairs[end]) == 0; end++)
-            has_time = has_time || pairs[end].change == CHANGE_LOST ||
-                       !isnan(pair_timing(&pairs[end])->time_s.value);
-        const struct group group = {comparison->comparer->group_words(pair_timing(&pairs[begin])),
-                                    tally_of(pairs + begin, end - begin)};
-        if (has_time)
-            APPEND(groups, group_count, group);
-    }
-    if (group_count > 1 && group_count < count) {
-        struct table table = {.alignments = "lrrrrrrRR"};
-        qsort(groups, group_count, sizeof *groups, by_words);
-        table_add_headings(&table, "group, " TALLY_HEADINGS);
-        for (size_t i = 0; i < group_count; i++)
-            add_tally(&table, groups[i].words.text, &groups[i].tally);
-        print_heading(terminal, "By group");
-        table_print(&table, terminal, true);
-    }
-    free(groups);
-    free(pairs);
-}
-
-struct shown_pair {
-    size_t run;
-    const struct pair *pair;
-};
-
-/* By the end of the interval that is nearer to 1, so that noise does not head the list. */
-static double certain_change(const struct pair *pair)
-{
-    return fmax(pair->ratio.low, 1 / pair->ratio.high);
-}
-
-/* Keeps `top` in order, and at most MOST_CHANGES_SHOWN long. */
-static void keep_if_large(struct shown_pair *top, size_t seen, struct shown_pair shown)
-{
-    size_t at = seen < MOST_CHANGES_SHOWN ? seen : MOST_CHANGES_SHOWN;
-    for (; at > 0 && certain_change(shown.pair) > certain_change(top[at - 1].pair); at--)
-        top[at] = top[at - 1];
-    top[at] = shown;
-}
-
-static void add_change(struct table *table, const struct comparison *comparison,
-                       struct shown_pair shown)
-{
-    const struct comparer *comparer = comparison->comparer;
-    const struct pair *pair = shown.pair;
-    const struct estimate ratio = pair->ratio;
-    table_add(table, STYLE_PLAIN,
-              comparison->runs.count > 2 ? run_name(comparison, shown.run) : "");
-    table_add(table, STYLE_PLAIN, comparer->timing_words(pair->run).text);
-    table_add(table, STYLE_PLAIN, readable_seconds(pair->baseline->time_s.value).text);
-    if (pair->change == CHANGE_LOST) {
-        table_add(table, STYLE_BOLD,
-                  comparer->why_untimed != NULL ? comparer->why_untimed(pair->run).text : "none");
-        table_add(table, STYLE_PLAIN, "");
-        table_add(table, STYLE_PLAIN, "");
-        return;
-    }
-    table_add(table, STYLE_PLAIN, readable_seconds(pair->run->time_s.value).text);
-    table_add(table, STYLE_BOLD, factor_text(ratio.value).text);
-    table_add(
-        table, STYLE_FAINT,
-        phrase_of("%s to %s", readable_number(ratio.low).text, readable_number(ratio.high).text)
-            .text);
-}
-
-static void print_changes(const struct terminal *terminal, const struct comparison *comparison,
-                          enum change change, const char *heading)
-{
-    struct shown_pair top[MOST_CHANGES_SHOWN + 1];
-    size_t count = 0;
-    for (size_t run = 1; run < comparison->runs.count; run++)
-        for (size_t i = 0; i < comparison->pairs[run].count; i++)
-            if (comparison->pairs[run].items[i].change == change)
-                keep_if_large(top, count++,
-                              (struct shown_pair){run, &comparison->pairs[run].items[i]});
-    if (count == 0)
-        return;
-    struct table table = {.alignments = "llRRrR"};
-    table_add_headings(
-        &table,
-        phrase_of("run, %s, baseline, time, ratio, interval", comparison->comparer->noun).text);
-    for (size_t i = 0; i < count && i < MOST_CHANGES_SHOWN; i++)
-        add_change(&table, comparison, top[i]);
-    print_heading(terminal,
-                  count > MOST_CHANGES_SHOWN
-                      ? phrase_of("%s: %d of %zu", heading, MOST_CHANGES_SHOWN, count).text
-                      : heading);
-    table_print(&table, terminal, true);
-}
-
 /* The manifests' differences would not show a warning that all runs have. */
-static void print_first_warning(const struct terminal *terminal, const struct compared_runs *runs)
+static struct phrase first_warning(const struct comparison *comparison, size_t run)
 {
-    const char *first = NULL;
-    size_t warned = 0;
-    for (size_t run = 0; run < runs->count; run++) {
-        const json_t *warnings = json_object_get(runs->items[run].folders->manifest, "warnings");
-        const char *warning = json_string_value(json_array_get(warnings, 0));
-        first = first != NULL ? first : warning;
-        warned += warning != NULL;
+    const struct compared_run *own = &comparison->runs.items[run];
+    const char *warning = NULL;
+    for (size_t i = 0; i < own->folder_count && warning == NULL; i++)
+        warning = json_string_value(
+            json_array_get(json_object_get(own->folders[i].manifest, "warnings"), 0));
+    return warning != NULL ? phrase_of("when this was measured: %s", warning) : (struct phrase){""};
+}
+
+/* In full for the first run that has one, since a cluster's nodes may all have the same. */
+static void print_first_doubt(const struct terminal *terminal, const struct comparison *comparison,
+                              const char *noun,
+                              struct phrase (*doubt_of)(const struct comparison *, size_t run))
+{
+    size_t count = 0;
+    for (size_t run = 0; doubt_of != NULL && run < comparison->runs.count; run++) {
+        const struct phrase doubt = doubt_of(comparison, run);
+        if (doubt.text[0] != '\0' && count++ == 0)
+            print_paragraph(terminal, STYLE_WARNING, 0,
+                            phrase_of("%s, %s", run_name(comparison, run), doubt.text).text);
     }
-    if (warned > 0)
+    if (count > 1)
         print_paragraph(
-            terminal, STYLE_PLAIN, 0,
-            phrase_of("%s had a warning, such as: %s", counted(warned, "run").text, first).text);
+            terminal, STYLE_WARNING, 0,
+            phrase_of("%s had a %s too.", counted(count - 1, "other run").text, noun).text);
 }
 
 static void print_caveats(const struct terminal *terminal, const struct comparison *comparison)
@@ -290,15 +119,16 @@ static void print_caveats(const struct terminal *terminal, const struct comparis
                 terminal, STYLE_BOLD, 0,
                 phrase_of("%s has %s.", run_name(comparison, run), shortfall.text).text);
     }
-    print_first_warning(terminal, &comparison->runs);
+    print_first_doubt(terminal, comparison, "warning", first_warning);
+    print_first_doubt(terminal, comparison, "caveat", comparison->comparer->caveat);
     if (comparison->runs.left_out > 0)
         print_paragraph(terminal, STYLE_PLAIN, 0,
                         phrase_of("Left out: %s of another kind.",
                                   counted(comparison->runs.left_out, "run").text)
                             .text);
     print_paragraph(terminal, STYLE_FAINT, 0,
-                    phrase_of("Slower or faster means by more than %g%%, with an interval that "
-                              "rules out no change.",
+                    phrase_of("Slower or faster means by more than %g%%, and by more than "
+                              "the noise.",
                               100 * comparison->band)
                         .text);
 }
@@ -309,9 +139,9 @@ void print_comparison(const struct terminal *terminal, const struct comparison *
     (is_two ? print_two : print_outliers)(terminal, comparison);
     print_caveats(terminal, comparison);
     (is_two ? print_groups : print_runs)(terminal, comparison);
-    print_changes(terminal, comparison, CHANGE_LOST, "No longer timed");
-    print_changes(terminal, comparison, CHANGE_SLOWER, "Slower");
-    print_changes(terminal, comparison, CHANGE_FASTER, "Faster");
+    print_largest(terminal, comparison, CHANGE_LOST, "No longer timed");
+    print_largest(terminal, comparison, CHANGE_SLOWER, "Slower");
+    print_largest(terminal, comparison, CHANGE_FASTER, "Faster");
     if (comparison->comparer->print_more != NULL)
         comparison->comparer->print_more(terminal, comparison);
     print_manifest_differences(terminal, &comparison->runs);

@@ -37,7 +37,7 @@ static struct phrase shift_words(const struct move *move)
 {
     if (move->shift == SHIFT_MOVED)
         return phrase_of("%s× the size", readable_number(move->factor).text);
-    return move->shift == SHIFT_UNSEEN ? phrase_of("not measured in both")
+    return move->shift == SHIFT_UNSEEN ? phrase_of("no verdict in the other")
                                        : word_at(SHIFT_WORDS, (int)move->shift);
 }
 
@@ -63,13 +63,10 @@ static void print_table(const struct terminal *terminal, const struct comparison
     struct table table = {.alignments = "lllrrl"};
     table_add_headings(&table, "run, curve, takes the lead, in baseline, in run, change");
     for (const struct move *move = moves; move < moves + count; move++) {
-        const struct race_key *key = curve_key(move->curve);
         const char *rival = backend_title(move->backend);
-        struct phrase curve = curve_words(key);
-        phrase_join(&curve, ", ", scenario_words(key).text);
         const bool repeats = is_two && move > moves && move[-1].curve == move->curve;
         table_add(&table, STYLE_PLAIN, is_two ? "" : run_name(comparison, move->run));
-        table_add(&table, STYLE_PLAIN, repeats ? "" : curve.text);
+        table_add(&table, STYLE_PLAIN, repeats ? "" : curve_title(move->curve).text);
         table_add(&table, move->winner == WINNER_GPU ? STYLE_GPU : STYLE_CPU,
                   move->winner == WINNER_GPU ? rival : phrase_of("the CPU, from %s", rival).text);
         table_add(&table, STYLE_PLAIN, bracket_words(move->before).text);

@@ -84,6 +84,13 @@ static void release_sweep(void *content)
     free(sweep);
 }
 
+struct phrase curve_title(const struct curve *curve)
+{
+    struct phrase words = curve_words(curve_key(curve));
+    phrase_join(&words, ", ", scenario_words(curve_key(curve)).text);
+    return words;
+}
+
 static struct phrase row_words(const struct timing *timing)
 {
     const struct race *race = timing->whole;
@@ -168,8 +175,10 @@ static struct phrase shortfall(const struct comparison *comparison, size_t run)
 {
     const struct compared_sweep *own = comparison->contents[run];
     struct gaps gaps = {&((const struct compared_sweep *)comparison->contents[0])->races, 0, {""}};
+    bool lacks_config = false;
     for (size_t i = 0; i < own->folder_count; i++) {
         const struct config *config = &own->folders[i].config;
+        lacks_config |= config->sweep_count == 0;
         for (size_t j = 0; j < config->sweep_count; j++)
             for (size_t k = 0; k < config->sweeps[j].race_count; k++)
                 note_gaps(&gaps, &own->folders[i].curves, &config->sweeps[j].races[k],
@@ -183,7 +192,30 @@ static struct phrase shortfall(const struct comparison *comparison, size_t run)
                     phrase_of("no rows of %s, which the baseline timed and its own config allows",
                               gaps.backends.text)
                         .text);
+    /* The config of a plug-in's operation does not read here. */
+    const size_t absent = lacks_config ? run_tally(comparison, run).of[CHANGE_ONLY_BASELINE] : 0;
+    if (absent > 0)
+        phrase_join(&words, ", and ",
+                    phrase_of("no partner for %s of the baseline's, and no config that reads to "
+                              "tell whether they were due",
+                              counted(absent, "row").text)
+                        .text);
     return words;
+}
+
+static struct phrase caveat(const struct comparison *comparison, size_t run)
+{
+    const struct compared_sweep *own = comparison->contents[run];
+    for (size_t i = 0; i < own->folder_count; i++) {
+        const struct curves *curves = &own->folders[i].curves;
+        for (const struct curve *curve = curves->items; curve < curves->items + curves->count;
+             curve++) {
+            const struct phrase doubt = caveat_words(curve);
+            if (doubt.text[0] != '\0')
+                return phrase_of("%s. %s", curve_title(curve).text, doubt.text);
+        }
+    }
+    return (struct phrase){""};
 }
 
 const struct comparer sweep_comparer = {
@@ -196,6 +228,7 @@ const struct comparer sweep_comparer = {
     .add_charts = add_sweep_overlays,
     .why_untimed = why_untimed,
     .shortfall = shortfall,
+    .caveat = caveat,
     .print_more = print_moves,
     .write_more = write_moves,
 };

@@ -21,6 +21,9 @@ static inline const struct timings *run_curves(const struct comparison *comparis
     return &((const struct compared_sweep *)comparison->contents[run])->curves;
 }
 
+/* Its problem and scenario. */
+struct phrase curve_title(const struct curve *curve);
+
 /* sweep_moves.c */
 void print_moves(const struct terminal *terminal, const struct comparison *comparison);
 xo_status write_moves(const char *folder, const struct comparison *comparison);

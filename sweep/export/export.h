@@ -22,6 +22,14 @@ void name_decisions(struct decisions *decisions);
 xo_status check_prefix(const char *prefix);
 struct phrase function_name(const struct export_subject *subject, const struct decision *decision);
 
+/* doubts.c */
+enum { MOST_DOUBTS = 3 };
+struct doubts {
+    struct phrase items[MOST_DOUBTS];
+    size_t count;
+};
+struct doubts doubts_about(const struct decision *decision);
+
 /* json.c. The caller owns the result. */
 json_t *export_json(const struct export_subject *subject);
 /* 0 for a GPU candidate. */

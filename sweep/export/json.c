@@ -36,18 +36,21 @@ static json_t *decision_json(const struct export_subject *subject, const struct 
 {
     const struct race_key *key = decision_key(decision);
     const struct scenario *scenario = &key->scenario;
-    json_t *spans = json_array();
+    const struct doubts doubts = doubts_about(decision);
+    json_t *spans = json_array(), *warnings = json_array();
+    for (size_t i = 0; i < doubts.count; i++)
+        json_array_append_new(warnings, json_text(doubts.items[i].text));
     for (size_t i = 0; i < decision->span_count; i++)
         json_array_append_new(spans, span_json(decision, &decision->spans[i]));
     return json_pack(
-        "{s:s, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:s, s:s, s:s, s:s, s:o}", "name",
+        "{s:s, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:s, s:s, s:s, s:s, s:o, s:o}", "name",
         function_name(subject, decision).text, "sweep", json_text(key->sweep), "op",
         json_text(key->problem.op), "type", word_at(TYPE_WORDS, (int)key->problem.type).text,
         "variant", json_text(key->problem.variant), "shape_pattern", json_text(key->shape_pattern),
         "batch_pattern", json_text(key->batch_pattern), "data", json_text(scenario->data), "calls",
         calls_text(scenario).text, "memory", word_at(MEMORY_WORDS, scenario->is_pinned).text,
         "cache", word_at(CACHE_WORDS, scenario->is_cold).text, "idle", idle_text(scenario).text,
-        "spans", spans);
+        "warnings", warnings, "spans", spans);
 }
 
 static json_t *classes_json(void)

@@ -14,8 +14,8 @@ static const double LEAST_SHOWN_RATIO = 1.02;
 
 static struct phrase strategy_words(enum strategy strategy)
 {
-    static const char *const WORDS[] = {"the header's side, at its best",
-                                        "the header's very candidate", "always CPU", "always GPU"};
+    static const char *const WORDS[] = {"the header's side", "the header's candidate", "always CPU",
+                                        "always GPU"};
     return strategy == STRATEGY_THRESHOLD ? phrase_of("the GPU from N = %d", FIXED_THRESHOLD)
                                           : phrase_of("%s", WORDS[strategy]);
 }
@@ -53,12 +53,12 @@ static void print_worst(const struct terminal *terminal, const struct regret *re
     for (size_t i = 0; i < regret->trial_count && i < MOST_SHOWN; i++) {
         const struct trial *trial = &regret->trials[i];
         const struct race_key *key = &trial->race->key;
-        if (trial->ratio[STRATEGY_SIDE] < LEAST_SHOWN_RATIO &&
-            trial->ratio[STRATEGY_CANDIDATE] < LEAST_SHOWN_RATIO)
+        if (trial->ratio[STRATEGY_CANDIDATE] < LEAST_SHOWN_RATIO)
             break;
         if (i == 0) {
             print_paragraph(terminal, STYLE_BOLD, 2, "Where the header loses most:");
-            table_add_headings(&table, "N, P, class, it says, fastest, time, side, candidate");
+            table_add_headings(
+                &table, "N, P, class, header says, fastest, its time, side loses, candidate loses");
         }
         table_add(&table, STYLE_PLAIN, phrase_of("%" PRId64, key->size).text);
         table_add(&table, STYLE_PLAIN, phrase_of("%.0" PRId64, key->size2).text);
@@ -77,6 +77,14 @@ static void print_count(const struct terminal *terminal, size_t count, const cha
     if (count > 0)
         print_paragraph(terminal, STYLE_PLAIN, 2,
                         phrase_of("At %zu size%s %s.", count, count == 1 ? "" : "s", what).text);
+}
+
+static struct phrase first_caveat(const struct regret *regret)
+{
+    struct phrase caveat = {""};
+    for (size_t i = 0; i < regret->trial_count && caveat.text[0] == '\0'; i++)
+        caveat = caveat_words(&(struct curve){&regret->trials[i].race, 1});
+    return caveat;
 }
 
 void print_regret(const struct terminal *terminal, const struct export_subject *subject,
@@ -98,6 +106,7 @@ void print_regret(const struct terminal *terminal, const struct export_subject *
     print_count(terminal, regret->untimed_count[STRATEGY_CANDIDATE],
                 "the header's candidate did not run, which its mean leaves out");
     print_count(terminal, regret->lost_count, "more, one side has no time, so nothing is compared");
+    print_paragraph(terminal, STYLE_WARNING, 2, first_caveat(regret).text);
     print_worst(terminal, regret);
 }
 

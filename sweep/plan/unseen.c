@@ -170,11 +170,6 @@ static xo_status fill_sweep(struct sweep *sweep, const struct config *original,
                             int64_t size2)
 {
     const struct sweep *model = config_sweep(original, key->sweep);
-    if (model == NULL)
-        return xo_fail(XO_BAD_INPUT,
-                       "the run's config.ini does not read, or lacks [%s], so how it was measured "
-                       "is not known; a plug-in's operation needs its --plugin",
-                       key->sweep);
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct phrase own = own_value(key, id, size2);
         const char *text = id == OPTION_SIZES ? sizes : id == OPTION_BACKENDS ? backends : own.text;
@@ -203,6 +198,12 @@ xo_status add_unseen_sweeps(struct config *config, const struct config *original
                             const struct decision *decision, bool is_limited,
                             const struct point *points, size_t count)
 {
+    const struct race_key *key = decision_key(decision);
+    if (config_sweep(original, key->sweep) == NULL)
+        return xo_fail(XO_BAD_INPUT,
+                       "the run's config.ini does not read, or lacks [%s], so how it was measured "
+                       "is not known; a plug-in's operation needs its --plugin",
+                       key->sweep);
     const struct phrase backends = is_limited ? timed_backends(decision) : phrase_of("%s", "");
     /* A sweep multiplies its N by its P, so each P needs one of its own. */
     for (size_t i = 0; i < count; i++) {
@@ -213,8 +214,8 @@ xo_status add_unseen_sweeps(struct config *config, const struct config *original
             continue;
         XO_TRY(config_add_sweep(config, name.text, name.text));
         char *sizes = sizes_text(&points[i], count - i);
-        const xo_status status = fill_sweep(&config->sweeps[config->sweep_count - 1], original,
-                                            decision_key(decision), backends.text, sizes, size2);
+        const xo_status status = fill_sweep(&config->sweeps[config->sweep_count - 1], original, key,
+                                            backends.text, sizes, size2);
         free(sizes);
         XO_TRY(status);
     }

@@ -69,12 +69,12 @@ static bool is_same_machine(const json_t *a, const json_t *b)
 }
 
 /* It joins a run from number `first_kin` on, if one is of its machine. */
-static xo_status add_folder(struct compared_runs *runs, const char *path, const char *parent,
-                            size_t first_kin)
+static xo_status add_folder(struct compared_runs *runs, const struct found_run *found,
+                            const char *typed, size_t first_kin)
 {
     struct compared_folder folder = {0};
-    XO_TRY(run_folder_manifest(path, &folder.manifest));
-    folder.path = duplicate_text(path);
+    XO_TRY(run_folder_manifest(found->path, &folder.manifest));
+    folder.path = duplicate_text(found->path);
     size_t at = first_kin;
     while (at < runs->count && !is_same_machine(runs->items[at].folders->manifest, folder.manifest))
         at++;
@@ -83,12 +83,14 @@ static xo_status add_folder(struct compared_runs *runs, const char *path, const 
     struct compared_run *run = &runs->items[at];
     APPEND(run->folders, run->folder_count, folder);
     free(run->path);
-    run->path = duplicate_text(run->folder_count > 1 ? parent : path);
+    const bool is_one_within = found->is_within && run->folder_count == 1;
+    run->path = duplicate_text(is_one_within ? path_join(typed, strrchr(found->path, '/') + 1).text
+                                             : typed);
     return xo_ok();
 }
 
 static xo_status take_found(struct compared_runs *runs, const struct found_runs *found,
-                            const char *const *paths, size_t path_count)
+                            const struct given_path *paths, size_t path_count)
 {
     const struct found_run *model = model_of(found), *run = found->items;
     runs->kind = model->kind;
@@ -98,7 +100,7 @@ static xo_status take_found(struct compared_runs *runs, const struct found_runs 
         for (; run < found->items + found->count && run->given == given; run++) {
             runs->left_out += run->kind != runs->kind;
             if (run->kind == runs->kind)
-                XO_TRY(add_folder(runs, run->path, paths[given], pools ? first : runs->count));
+                XO_TRY(add_folder(runs, run, paths[given].typed, pools ? first : runs->count));
         }
         if (runs->count == first)
             return xo_fail(XO_BAD_INPUT,
@@ -151,12 +153,13 @@ static void name_runs(struct compared_runs *runs)
     json_decref(names);
 }
 
-xo_status compared_runs_find(struct compared_runs *runs, const char *const *paths, size_t count)
+xo_status compared_runs_find(struct compared_runs *runs, const struct given_path *paths,
+                             size_t count)
 {
     struct found_runs found = {0};
     xo_status status = xo_ok();
     for (size_t i = 0; i < count && status.code == XO_OK; i++)
-        status = find_at(&found, paths[i], i);
+        status = find_at(&found, paths[i].path.text, i);
     if (status.code == XO_OK && found.count > 0)
         status = take_found(runs, &found, paths, count);
     name_runs(runs);

@@ -4,6 +4,11 @@
 
 #include "store/run_folder.h"
 
+struct given_path {
+    const char *typed; /* which may be the short name of a shipped run */
+    struct path path;
+};
+
 struct compared_folder {
     char *path;
     json_t *manifest;
@@ -13,7 +18,7 @@ struct compared_folder {
 struct compared_run {
     struct compared_folder *folders;
     size_t folder_count;
-    char *path;     /* of its one folder, or of their parent */
+    char *path;     /* as typed: of its one folder, or of their parent */
     char name[160]; /* its label, or its path where that is needed to tell it apart */
 };
 
@@ -28,7 +33,8 @@ struct compared_runs {
 /* Each path is a run or a folder of runs. Those of a lone folder are compared with each other.
  * Beside other paths, a folder's sweeps with one label, CPU and GPU count as one run. There are at
  * least two, unless this fails with XO_BAD_INPUT. Release them either way. */
-xo_status compared_runs_find(struct compared_runs *runs, const char *const *paths, size_t count);
+xo_status compared_runs_find(struct compared_runs *runs, const struct given_path *paths,
+                             size_t count);
 void compared_runs_release(struct compared_runs *runs);
 
 #endif

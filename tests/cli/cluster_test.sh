@@ -36,9 +36,17 @@ test_each_node_gets_one_labelled_run_and_then_they_are_compared() {
     has err 'is of another config'
 }
 
+test_the_jobs_get_the_flags_and_a_config_that_was_named_without_its_ending() {
+    CROSSOVER_FLAGS='--require-gpu --set sizes=77' exits 0 sweep_nodes gpu c nodes
+    cmp c.ini nodes/nodes.ini
+    has nodes/n1/measurements.csv 77x77
+}
+
 test_a_mistake_submits_no_job() {
     exits 2 sweep_nodes other c.ini nodes
     has err "partition 'other' has no such node"
+    CROSSOVER_FLAGS='--require-gpu --set type=f65' exits 2 sweep_nodes gpu c.ini nodes
+    has err f65
     echo 'colour = red' >>c.ini
     exits 2 sweep_nodes gpu c.ini nodes
     has err 'c.ini:7'

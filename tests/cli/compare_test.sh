@@ -75,6 +75,16 @@ test_a_gate_does_not_pass_what_it_could_not_check() {
     has out '8 only in the baseline'
 }
 
+# shellcheck disable=SC2016
+test_a_gate_on_a_plugins_operation_needs_no_plugin_and_misses_no_row() {
+    measure a --set refine=no
+    sed -i 's/gemv/step/' a/{config.ini,measurements.csv}
+    exits 0 quick compare a a --fail-if-slower 10
+    edit a no-gpu 'if (is_gpu) next; $col["candidates"] = 1'
+    exits 4 quick compare a no-gpu --fail-if-slower 10
+    has err "no partner for 8 rows of the baseline's"
+}
+
 test_copied_gpu_rows_are_no_evidence() {
     measure a --set refine=no
     measure b --set refine=no --gpu-from a
@@ -86,14 +96,28 @@ test_copied_gpu_rows_are_no_evidence() {
 test_a_moved_crossover_and_the_manifests_differences_are_shown() {
     measure a --set refine=no
     edit a b 'if (is_gpu) scale(3)'
-    sed -i 's/"usable_cpus": [0-9]*/"usable_cpus": 977/; s/"warnings": \[\]/"warnings": ["busy"]/' b/manifest.json
+    sed -zi 's/"warnings": \[[^]]*]/"warnings": []/' {a,b}/manifest.json
+    sed -i 's/"usable_cpus": [0-9]*/"usable_cpus": 977/; s/"warnings": \[]/"warnings": ["busy"]/' b/manifest.json
     exits 0 quick compare a b --out c
     has out 'fake-gpu 64 to 128 128 to 256 2.00× the size'
     has c/moves.csv 'a,b,gpu,64,128,128,256,2,moved'
     has out 'cpu.usable_cpus a'
     has out 'b 977'
-    has out 'had a warning, such as:'
+    has out 'b, when this was measured: busy'
     lacks out 'created'
+}
+
+# shellcheck disable=SC2016
+test_a_row_that_doubts_its_time_is_named() {
+    measure a --set refine=no
+    edit a b 'if (is_gpu) $col["note"] = "caveat: too hot"'
+    exits 0 quick compare a b b
+    has out 'b, gemv f32 N×N, all data resident. Caveat: fake-gpu at 32x32: too hot 1 other run had a caveat too.'
+}
+
+test_shipped_runs_are_found_and_called_by_their_names() {
+    exits 0 real compare h100/quick h100/gemv
+    has out 'h100/gemv against h100/quick:'
 }
 
 test_outliers_in_a_folder_of_runs_are_named_by_label() {

@@ -94,7 +94,7 @@ test_headers_of_maps_batches_fixed_shapes_and_failures_agree_with_their_crossove
     has run1.h 'run1_map_resident(int64_t n, int64_t p)'
     has run1.h 'run1_fixed_300x300_resident(void)'
     exits 0 real export r
-    has err 'crossover_declined_resident is unmeasured at every size'
+    has err 'crossover_declined_resident: It is unmeasured at every size'
 }
 
 test_hostile_names_stay_text() {
@@ -133,6 +133,7 @@ test_two_machines_under_one_prefix_do_not_compile() {
 
 test_what_weakens_a_decision_is_in_the_header() {
     PATH=/nowhere exits 0 fake run c.ini --out r --label bench
+    sed -zi 's/"warnings": \[[^]]*]/"warnings": []/' r/manifest.json
     exits 0 real export r
     has out 'Run: bench'
     has out '#define CROSSOVER_GPU_NAME "Fake GPU"'
@@ -143,9 +144,43 @@ test_what_weakens_a_decision_is_in_the_header() {
     has out '#define CROSSOVER_GPU_IS_RECORDED 1'
     grep -v ',256x256,' r/measurements.csv >rows
     mv rows r/measurements.csv
+    sed -i 's/"warnings": \[]/"warnings": ["busy"]/' r/manifest.json
     exits 0 real export r
+    has out 'When this was measured: busy'
+    has err 'when this was measured: busy'
     has out 'The run is unfinished'
     has err 'warning: this run is unfinished'
+}
+
+test_a_caveat_or_a_failed_candidate_is_passed_on() {
+    PATH=/nowhere exits 0 fake run c.ini --out r
+    sed -i '/,64x64,.*,fake-cpu,/s/[^,]*$/caveat: too hot/; /,32x32,.*=graph/s/,ok,/,crashed,/' \
+        r/measurements.csv
+    local format file
+    for format in c json; do
+        exits 0 real export r --format "$format"
+        for file in out err; do
+            has "$file" 'Caveat: fake-cpu, 1 thread at 64x64: too hot'
+            has "$file" 'Decided without what failed, first at 32x32: fake-gpu, graph: crashed'
+        done
+    done
+}
+
+test_a_shipped_run_is_found_by_name_and_its_header_says_what_a_kernel_costs() {
+    exits 0 real export h100/quick
+    has out 'a CPU core spins'
+    exits 0 real export h100/quick --backends cublas,cufft
+    lacks out 'spins'
+}
+
+test_a_plugins_operation_is_exported_without_it_but_not_checked() {
+    PATH=/nowhere exits 0 fake run c.ini --out r
+    sed -i 's/gemv/step/' r/{config.ini,measurements.csv}
+    exits 0 real export r
+    has out '{CROSSOVER_GPU, 0, "fake-gpu"'
+    exits 2 fake export r --check
+    has err 'needs its --plugin'
+    lacks err 'unseen size'
 }
 
 refused() {
@@ -173,7 +208,7 @@ test_a_check_costs_the_header_and_its_rivals_and_keeps_an_ordinary_run() {
     PATH=/nowhere exits 0 fake run c.ini --out r --set 'data=resident, host' --set tie=2%
     PATH=/nowhere exits 0 fake export r --check --only small_resident --count 20 --out k --label again
     has out '20 unseen sizes, 10 of them within 2× of a crossover'
-    has out "the header's side, at its best 0."
+    has out "the header's side 0."
     lacks out small_host
     lacks out "not the run's"
     has k/config.ini 'tie = 2%'

@@ -68,7 +68,8 @@ static void assert_compared(struct path baseline, struct path run, struct expect
     struct comparison comparison;
     char *text = NULL;
     size_t bytes = 0;
-    assert_ok(comparison_read(&comparison, (const char *[]){baseline.text, run.text}, 2, 0.1));
+    const struct given_path paths[] = {{baseline.text, baseline}, {run.text, run}};
+    assert_ok(comparison_read(&comparison, paths, 2, 0.1));
     const struct terminal terminal = {
         .out = open_memstream(&text, &bytes), .width = 200, .columns = 200};
     print_comparison(&terminal, &comparison);

@@ -130,7 +130,7 @@ static void runs_that_are_slow_lacking_failing_or_fast_are_named(void **state)
     free(outliers.items);
 }
 
-/* A letter for each size 1, 2, 4...: who wins, with t for a tie. */
+/* A letter for each size 1, 2, 4...: who wins, with t for a tie and u for unsure. */
 static struct record record_of(const char *winners)
 {
     struct record record = {0};
@@ -140,6 +140,7 @@ static struct record record_of(const char *winners)
                                                    *winners == 'c'   ? 0.5
                                                    : *winners == 'g' ? 2
                                                                      : 1);
+        race.rows[0].time_s.high *= *winners == 'u' ? 3 : 1;
         record_add(&record, &race);
     }
     return record;
@@ -181,10 +182,12 @@ static void an_island_displaces_no_crossover(void **state)
     assert_moves("cccccgg", "cgcccgg", "gpu stayed, gpu new, cpu new");
 }
 
-static void a_crossover_is_gone_only_where_its_sizes_were_measured(void **state)
+static void a_crossover_is_gone_only_where_its_sizes_have_verdicts(void **state)
 {
     (void)state;
     assert_moves("ccccgg", "cccccc", "gpu gone");
+    assert_moves("ccccgg", "cccctt", "gpu gone");
+    assert_moves("ccccgg", "ccccuu", "gpu unseen");
     assert_moves("ccccgg", "ccc", "gpu unseen");
     assert_moves("ccc", "ccccgg", "gpu unseen");
 }
@@ -200,7 +203,7 @@ int main(void)
         cmocka_unit_test(runs_that_are_slow_lacking_failing_or_fast_are_named),
         cmocka_unit_test(a_crossover_moves_only_if_its_brackets_do_not_overlap),
         cmocka_unit_test(an_island_displaces_no_crossover),
-        cmocka_unit_test(a_crossover_is_gone_only_where_its_sizes_were_measured),
+        cmocka_unit_test(a_crossover_is_gone_only_where_its_sizes_have_verdicts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -336,6 +336,29 @@ static void regret_is_the_mean_of_the_ratios_with_unmeasured_as_cpu(void **state
     release(&run);
 }
 
+static void a_candidate_never_loses_less_than_its_side(void **state)
+{
+    (void)state;
+    struct run run = {0}, check = {0};
+    add_race(&run, gemv_key(), 100, 0, 0.5);
+    add_race(&run, gemv_key(), 1000, 0, 0.5);
+    const struct decision *decision = decide(&run);
+    struct race_key key = gemv_key();
+    TEXT_SET(key.sweep, decision->name);
+    struct race *race = add_race(&check, key, 300, 0, 1.1);
+    race->rows[0].time_s.high = 2e-5;
+    add_row(race, timed_row("openblas", XO_CPU, "threads=4", 1.4e-5));
+    race->rows[2].is_chosen = true;
+    assert_ptr_equal(race_leader(race, XO_CPU, BEST_BACKEND), &race->rows[2]);
+    check.curves = curves_of(&check.record);
+    const struct regret regret = regret_of(decision, &check.curves);
+    assert_near(regret.mean[STRATEGY_SIDE], 0.1, 1e-9);
+    assert_near(regret.mean[STRATEGY_CANDIDATE], 0.1, 1e-9);
+    free(regret.trials);
+    release(&check);
+    release(&run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +375,7 @@ int main(void)
         cmocka_unit_test(the_header_of_a_map_answers_as_its_decision_does),
         cmocka_unit_test(unseen_sizes_are_new_seeded_of_mixed_classes_and_half_near),
         cmocka_unit_test(regret_is_the_mean_of_the_ratios_with_unmeasured_as_cpu),
+        cmocka_unit_test(a_candidate_never_loses_less_than_its_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
