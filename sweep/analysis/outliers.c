@@ -9,6 +9,8 @@
 /* Single rows stray by chance. A group stands out if its median is beyond the band, and this share
  * of it is so by its own intervals: less than half, since noisy rows are unsure either way. */
 static const double TELLING_SHARE = 1.0 / 3;
+/* No row strays this far by chance, so a fault of only the largest sizes stands out too. */
+static const double GROSS_RATIO = 4;
 
 struct standing {
     size_t run;
@@ -83,6 +85,13 @@ static void judge_run(struct outliers *outliers, const struct standing *own, siz
     for (size_t i = 0; i < count; i++)
         pairs[i] = (struct pair){.ratio = own[i].ratio, .change = own[i].change};
     const struct tally tally = tally_of(pairs, count);
+    size_t gross_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (pairs[i].ratio.low > GROSS_RATIO)
+            pairs[gross_count++] = pairs[i];
+    const struct outlier gross = {own->run,      own->timing,
+                                  CHANGE_SLOWER, gross_count,
+                                  tally.judged,  tally_of(pairs, gross_count).median_ratio};
     free(pairs);
     const double ratio = tally.median_ratio;
     const enum change lean = change_of((struct estimate){ratio, ratio, ratio}, band);
@@ -94,6 +103,8 @@ static void judge_run(struct outliers *outliers, const struct standing *own, siz
     if ((lean == CHANGE_SLOWER || lean == CHANGE_FASTER) &&
         (double)shifted.count >= TELLING_SHARE * (double)shifted.total)
         APPEND(outliers->items, outliers->count, shifted);
+    else if (gross.count > 0)
+        APPEND(outliers->items, outliers->count, gross);
     if (lost > 0)
         APPEND(outliers->items, outliers->count, failing);
 }

@@ -107,6 +107,8 @@ static double sick_runs(size_t run, uint64_t id)
 {
     if (run == 0 && id < 10)
         return 1.3;
+    if (run == 1 && id == 9)
+        return 19;
     if (run == 2 && id >= 20)
         return 0;
     return run == 5 && id == 15 ? NAN : run == 7 && id < 10 ? 0.5 : 1;
@@ -118,8 +120,11 @@ static void runs_that_are_slow_lacking_failing_or_fast_are_named(void **state)
     static const struct {
         size_t run;
         enum change change;
-    } EXPECTED[] = {
-        {0, CHANGE_SLOWER}, {2, CHANGE_ONLY_BASELINE}, {5, CHANGE_LOST}, {7, CHANGE_FASTER}};
+    } EXPECTED[] = {{0, CHANGE_SLOWER},
+                    {1, CHANGE_SLOWER},
+                    {2, CHANGE_ONLY_BASELINE},
+                    {5, CHANGE_LOST},
+                    {7, CHANGE_FASTER}};
     const struct outliers outliers = outliers_with(sick_runs);
     assert_int_equal(outliers.count, COUNT_OF(EXPECTED));
     for (size_t i = 0; i < COUNT_OF(EXPECTED); i++) {
@@ -127,6 +132,7 @@ static void runs_that_are_slow_lacking_failing_or_fast_are_named(void **state)
         assert_int_equal(outliers.items[i].change, EXPECTED[i].change);
     }
     assert_near(outliers.items[0].median_ratio, 1.3, 1e-9);
+    assert_near(outliers.items[1].median_ratio, 19, 1e-9);
     free(outliers.items);
 }
 
