@@ -107,6 +107,8 @@ static double sick_runs(size_t run, uint64_t id)
 {
     if (run == 0 && id < 10)
         return 1.3;
+    if (run == 1 && id == 9)
+        return 19;
     if (run == 2 && id >= 20)
         return 0;
     return run == 5 && id == 15 ? NAN : run == 7 && id < 10 ? 0.5 : 1;
@@ -118,8 +120,11 @@ static void runs_that_are_slow_lacking_failing_or_fast_are_named(void **state)
     static const struct {
         size_t run;
         enum change change;
-    } EXPECTED[] = {
-        {0, CHANGE_SLOWER}, {2, CHANGE_ONLY_BASELINE}, {5, CHANGE_LOST}, {7, CHANGE_FASTER}};
+    } EXPECTED[] = {{0, CHANGE_SLOWER},
+                    {1, CHANGE_SLOWER},
+                    {2, CHANGE_ONLY_BASELINE},
+                    {5, CHANGE_LOST},
+                    {7, CHANGE_FASTER}};
     const struct outliers outliers = outliers_with(sick_runs);
     assert_int_equal(outliers.count, COUNT_OF(EXPECTED));
     for (size_t i = 0; i < COUNT_OF(EXPECTED); i++) {
@@ -127,10 +132,11 @@ static void runs_that_are_slow_lacking_failing_or_fast_are_named(void **state)
         assert_int_equal(outliers.items[i].change, EXPECTED[i].change);
     }
     assert_near(outliers.items[0].median_ratio, 1.3, 1e-9);
+    assert_near(outliers.items[1].median_ratio, 19, 1e-9);
     free(outliers.items);
 }
 
-/* A letter for each size 1, 2, 4...: who wins, with t for a tie. */
+/* A letter for each size 1, 2, 4...: who wins, with t for a tie and u for unsure. */
 static struct record record_of(const char *winners)
 {
     struct record record = {0};
@@ -140,6 +146,7 @@ static struct record record_of(const char *winners)
                                                    *winners == 'c'   ? 0.5
                                                    : *winners == 'g' ? 2
                                                                      : 1);
+        race.rows[0].time_s.high *= *winners == 'u' ? 3 : 1;
         record_add(&record, &race);
     }
     return record;
@@ -181,10 +188,12 @@ static void an_island_displaces_no_crossover(void **state)
     assert_moves("cccccgg", "cgcccgg", "gpu stayed, gpu new, cpu new");
 }
 
-static void a_crossover_is_gone_only_where_its_sizes_were_measured(void **state)
+static void a_crossover_is_gone_only_where_its_sizes_have_verdicts(void **state)
 {
     (void)state;
     assert_moves("ccccgg", "cccccc", "gpu gone");
+    assert_moves("ccccgg", "cccctt", "gpu gone");
+    assert_moves("ccccgg", "ccccuu", "gpu unseen");
     assert_moves("ccccgg", "ccc", "gpu unseen");
     assert_moves("ccc", "ccccgg", "gpu unseen");
 }
@@ -200,7 +209,7 @@ int main(void)
         cmocka_unit_test(runs_that_are_slow_lacking_failing_or_fast_are_named),
         cmocka_unit_test(a_crossover_moves_only_if_its_brackets_do_not_overlap),
         cmocka_unit_test(an_island_displaces_no_crossover),
-        cmocka_unit_test(a_crossover_is_gone_only_where_its_sizes_were_measured),
+        cmocka_unit_test(a_crossover_is_gone_only_where_its_sizes_have_verdicts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
