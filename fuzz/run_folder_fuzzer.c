@@ -16,7 +16,7 @@
 static const struct {
     const char *name, *fallback;
 } FILES[] = {
-    {MEASUREMENTS_FILE, ""}, {"manifest.json", "{\"format_version\": 1}"}, {"config.ini", ""}};
+    {MEASUREMENTS_FILE, ""}, {MANIFEST_FILE, "{\"format_version\": 1}"}, {CONFIG_FILE, ""}};
 
 static void fill_folder(const char *folder, const uint8_t *at, const uint8_t *end)
 {

@@ -4,10 +4,12 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -134,6 +136,25 @@ xo_status replace_file(const char *path, void (*write)(FILE *out, const void *su
     const xo_status status = file_failure(XO_ERROR, "write", path);
     unlink(partial);
     return status;
+}
+
+void remove_partial_files(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    if (listing == NULL)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
+        struct phrase name = phrase_of("%s", entry->d_name);
+        char *ending = strrchr(name.text, '.');
+        if (ending == NULL || strcmp(ending, ".partial") != 0)
+            continue;
+        *ending = '\0';
+        const char *number = strrchr(name.text, '.');
+        const pid_t writer = number != NULL ? (pid_t)strtol(number + 1, NULL, 10) : 0;
+        if (writer > 0 && kill(writer, 0) != 0 && errno == ESRCH)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
 }
 
 static void write_text(FILE *out, const void *text)

@@ -31,5 +31,7 @@ xo_status read_file(const char *path, size_t most_bytes, char **text, size_t *by
 xo_status replace_file(const char *path, void (*write)(FILE *out, const void *subject),
                        const void *subject);
 xo_status replace_file_with_text(const char *path, const char *text);
+/* Those that replace_file was writing when its process was killed: NAME.PID.partial. */
+void remove_partial_files(const char *folder);
 
 #endif

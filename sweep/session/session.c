@@ -7,7 +7,9 @@
 #include "session/fit.h"
 #include "session/repeat.h"
 #include "session/shortlist.h"
+#include "session/warnings.h"
 #include "store/manifest.h"
+#include "store/resume.h"
 #include "worker/errands.h"
 
 #include <math.h>
@@ -20,45 +22,6 @@ static double longest_idle_s(const struct config *config)
         for (size_t j = 0; j < config->sweeps[i].race_count; j++)
             idle_s = fmax(idle_s, config->sweeps[i].races[j].scenario.idle_s);
     return idle_s;
-}
-
-static int most_threads(const struct config *config)
-{
-    int most = 0;
-    for (size_t i = 0; config != NULL && i < config->sweep_count; i++)
-        for (int j = 0; j < config->sweeps[i].policy.thread_count; j++)
-            most = config->sweeps[i].policy.threads[j] > most ? config->sweeps[i].policy.threads[j]
-                                                              : most;
-    return most;
-}
-
-static void add_warnings(const struct session *session, const struct config *config,
-                         double busy_cpus)
-{
-    const struct catalog *catalog = session_catalog(session);
-    const struct host *host = &session->host;
-    if (host->affinity_count - busy_cpus < host->usable_cpus - 0.7)
-        manifest_add_warning(
-            session->manifest,
-            phrase_of("other programs keep %.1f of %d CPUs busy, so times may be too "
-                      "long, those of many threads most of all",
-                      busy_cpus, host->affinity_count)
-                .text);
-    if (most_threads(config) > host->usable_cpus)
-        manifest_add_warning(session->manifest,
-                             phrase_of("%d threads are more than the %d CPUs that this run can "
-                                       "use, so their times will be too long",
-                                       most_threads(config), host->usable_cpus)
-                                 .text);
-    for (int i = 0; i < catalog->fact_count; i++)
-        if (strcmp(catalog->facts[i].key, WARNING_KEY) == 0)
-            manifest_add_warning(session->manifest, catalog->facts[i].value);
-    for (const struct catalog_module *module = catalog->modules;
-         module < catalog->modules + catalog->module_count; module++)
-        if (module->is_broken || (module->is_plugin && module->why_unavailable[0] != '\0'))
-            manifest_add_warning(
-                session->manifest,
-                phrase_of("%s is left out: %s", module->name, module->why_unavailable).text);
 }
 
 xo_status session_open(struct session *session, const struct session_options *options,
@@ -86,7 +49,7 @@ xo_status session_open(struct session *session, const struct session_options *op
     }
     session->manifest =
         manifest_of(options->label, &session->host, catalog, session->recording.manifests);
-    add_warnings(session, config, busy_cpus);
+    add_warnings(session->manifest, &session->host, busy_cpus, catalog, config);
     return xo_ok();
 }
 
@@ -192,7 +155,11 @@ xo_status session_measure(struct session *session, const struct config *config)
         const struct plan plan = session->is_resumed
                                      ? plan_rest(config, &session->record, recorded)
                                      : plan_next(config, &session->record, recorded);
-        const xo_status status = run_plan(session, &plan);
+        xo_status status = xo_ok();
+        if (session->is_resumed && plan.count > 0)
+            status = keep_new_warnings(session->folder.path.text, session->manifest);
+        if (status.code == XO_OK)
+            status = run_plan(session, &plan);
         free(plan.tasks);
         if (status.code != XO_OK || plan.count == 0)
             return status;

@@ -9,6 +9,8 @@
 
 #include <jansson.h>
 
+#define MANIFEST_FILE "manifest.json"
+#define CONFIG_FILE "config.ini"
 #define STARTUP_FILE "startup.csv"
 #define SOAK_FILE "soak.csv"
 #define TIMERS_FILE "timers.csv"

@@ -29,15 +29,36 @@ test_a_newer_format_is_refused() {
     has err 'is of format 99'
 }
 
-test_output_is_the_same_in_every_locale() {
-    local name
+test_a_manifest_that_an_editor_saved_opens() {
     copy_fixture
-    LC_ALL=C exits 0 undrawn report r
-    cat out r/speedup.csv >expected
-    for name in C.UTF-8 $(locale -a | grep -m 3 -E '^(de|fr|tr)_'); do
-        LC_ALL=$name exits 0 undrawn report r
-        cat out r/speedup.csv | cmp - expected || fail "the output differs in $name"
+    local encoding
+    for encoding in UTF-8 UTF-16LE UTF-16BE; do
+        { printf '\xEF\xBB\xBF' && sed 's/"label": "[^"]*"/"label": "Zürich"/; s/$/\r/' "$fixture/manifest.json"; } |
+            iconv -f UTF-8 -t "$encoding" >r/manifest.json
+        exits 0 undrawn report r
+        has out Zürich
     done
+}
+
+# The locale is made here, since a machine may have none with a decimal comma.
+test_output_is_the_same_in_every_locale() {
+    printf '%s\n' LC_NUMERIC 'decimal_point ","' 'thousands_sep "."' 'grouping 3' 'END LC_NUMERIC' >comma.def
+    printf '%s\n' CHARMAP '<U002C> \x2c' '<U002E> \x2e' 'END CHARMAP' >comma.map
+    # It exits with 1 for the categories that are left out.
+    localedef -c -f ./comma.map -i ./comma.def ./comma 2>err || true
+    unset LC_ALL
+    export LOCPATH=$PWD
+    [[ $(LC_NUMERIC=comma env printf %.1f 1) == 1,0 ]] || fail 'the locale has no effect'
+    local name
+    for name in C comma; do
+        LC_NUMERIC=$name exits 0 undrawn run c.ini --out r --set tie=2.5%
+        # A run's own holds the time of day, and the machine's load.
+        cp "$fixture/manifest.json" r
+        LC_NUMERIC=$name exits 0 fake report r
+        mv out r
+        mv r "in-$name"
+    done
+    diff -r in-C in-comma || fail 'the output differs'
 }
 
 test_a_strange_name_survives_a_spreadsheet_and_resuming() {
@@ -102,6 +123,16 @@ test_rows_past_a_limit_are_refused() {
     refuses 'larger than the limit of 1.00 GiB' report r
     ln -sf /dev/zero r/measurements.csv
     refuses 'not a regular file' report r
+}
+
+test_resuming_does_not_load_a_file_past_a_limit() {
+    exits 0 undrawn run c.ini --out r
+    truncate -s 900M r/measurements.csv
+    echo >>r/measurements.csv
+    # AddressSanitizer cannot start under a limit on the address space.
+    if (ulimit -v 600000 && fake --version) >/dev/null 2>&1; then ulimit -v 600000; fi
+    refuses 'the line is longer than the limit' run c.ini --out r --resume
+    rm r/measurements.csv
 }
 
 run_tests

@@ -67,6 +67,20 @@ test_resume_finishes_a_torn_run_as_if_undisturbed() {
     done
 }
 
+test_a_warning_on_resuming_is_kept_once_if_anything_is_measured() {
+    sed -i 's/threads = 1/threads = 1, 4096/' c.ini
+    PATH=/nowhere exits 0 fake run c.ini --out a
+    sed -i 's/4096 threads are more[^"]*/an earlier warning/' a/manifest.json
+    PATH=/nowhere exits 0 fake run c.ini --out a --resume
+    lacks a/manifest.json '4096 threads'
+    for _ in 1 2; do
+        sed -i '$d' a/measurements.csv
+        PATH=/nowhere exits 0 fake run c.ini --out a --resume
+    done
+    has a/manifest.json 'an earlier warning'
+    (($(grep -c '4096 threads' a/manifest.json) == 1)) || fail 'the warning is not there once'
+}
+
 test_a_run_is_never_overwritten_nor_resumed_as_another() {
     exits 0 fake run c.ini --out a --set refine=no
     cp a/measurements.csv before
@@ -100,7 +114,7 @@ test_resume_mends_what_a_power_cut_leaves() {
     cp -r whole emptied
     cp -r whole zeroed
     : >emptied/measurements.csv
-    { head -c 3000 whole/measurements.csv && head -c 500 /dev/zero; } >zeroed/measurements.csv
+    { head -c 3000 whole/measurements.csv && head -c 100000 /dev/zero; } >zeroed/measurements.csv
     local run
     for run in emptied zeroed; do
         PATH=/nowhere exits 0 fake run c.ini --out "$run" --resume

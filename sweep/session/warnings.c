@@ -1,0 +1,42 @@
+#include "session/warnings.h"
+
+#include "store/manifest.h"
+
+/* Less than a whole CPU, since the load is counted in ticks, ten of them to a CPU. */
+static const double NOTICED_CPUS = 0.7;
+
+static int most_threads(const struct config *config)
+{
+    int most = 0;
+    for (size_t i = 0; config != NULL && i < config->sweep_count; i++)
+        for (int j = 0; j < config->sweeps[i].policy.thread_count; j++)
+            most = config->sweeps[i].policy.threads[j] > most ? config->sweeps[i].policy.threads[j]
+                                                              : most;
+    return most;
+}
+
+void add_warnings(json_t *manifest, const struct host *host, double busy_cpus,
+                  const struct catalog *catalog, const struct config *config)
+{
+    if (host->affinity_count - busy_cpus < host->usable_cpus - NOTICED_CPUS)
+        manifest_add_warning(
+            manifest, phrase_of("other programs keep %.1f of %d CPUs busy, so times may be too "
+                                "long, those of many threads most of all",
+                                busy_cpus, host->affinity_count)
+                          .text);
+    if (most_threads(config) > host->usable_cpus)
+        manifest_add_warning(manifest,
+                             phrase_of("%d threads are more than the %d CPUs that this run can "
+                                       "use, so their times will be too long",
+                                       most_threads(config), host->usable_cpus)
+                                 .text);
+    for (int i = 0; i < catalog->fact_count; i++)
+        if (strcmp(catalog->facts[i].key, WARNING_KEY) == 0)
+            manifest_add_warning(manifest, catalog->facts[i].value);
+    for (const struct catalog_module *module = catalog->modules;
+         module < catalog->modules + catalog->module_count; module++)
+        if (module->is_broken || (module->is_plugin && module->why_unavailable[0] != '\0'))
+            manifest_add_warning(
+                manifest,
+                phrase_of("%s is left out: %s", module->name, module->why_unavailable).text);
+}

@@ -1,0 +1,15 @@
+/* What is known, before anything is measured, to weaken a run's times or to leave a backend out. */
+#ifndef SESSION_WARNINGS_H
+#define SESSION_WARNINGS_H
+
+#include "config/config.h"
+#include "model/catalog.h"
+#include "system/host.h"
+
+#include <jansson.h>
+
+/* `busy_cpus` is from host_busy_cpus. `config` may be NULL. */
+void add_warnings(json_t *manifest, const struct host *host, double busy_cpus,
+                  const struct catalog *catalog, const struct config *config);
+
+#endif
