@@ -26,6 +26,11 @@ static bool is_accused(const struct measurement *row)
                            row->status == XO_OUT_OF_MEMORY);
 }
 
+static bool is_left_spinning(const struct worker *worker)
+{
+    return child_is_spinning(&worker->child, worker->stop_fd);
+}
+
 /* Sets, by side, what one race leaves the worker holding. Stock must have been taken. */
 static xo_status race_and_weigh(struct worker *worker, const struct order *alone,
                                 struct race *trial, double kept_bytes[2])
@@ -49,6 +54,10 @@ static xo_status race_alone(struct worker *worker, const struct order *alone, st
     XO_TRY(worker_take_stock(worker));
     const double free_bytes[2] = {worker->free_bytes[XO_CPU], worker->free_bytes[XO_GPU]};
     XO_TRY(race_and_weigh(worker, alone, trial, kept_bytes));
+    if (trial->row_count > 0 && is_left_spinning(worker))
+        measurement_fail(
+            trial->rows,
+            xo_fail(XO_ERROR, "leaves a thread spinning, which would slow its rivals"));
     for (xo_side side = XO_CPU; side <= XO_GPU; side++) {
         const double share = kept_bytes[side] / free_bytes[side];
         if (!(share > HARMLESS_SHARE && kept_bytes[side] > HARMLESS_BYTES))
@@ -123,13 +132,14 @@ static xo_status inquire(struct inquiry *inquiry, struct race *race)
     bool ran_short = inquiry->worker->kills != kills;
     for (size_t i = 0; i < inquiry->first.row_count; i++)
         ran_short = ran_short || inquiry->first.rows[i].status == XO_OUT_OF_MEMORY;
+    const bool was_disturbed = is_left_spinning(inquiry->worker);
     size_t accused = 0;
     XO_TRY(try_each(inquiry, true, &accused));
-    if (inquiry->guilty.row_count < accused) {
+    if (inquiry->guilty.row_count < accused || was_disturbed) {
         XO_TRY(try_each(inquiry, false, &(size_t){0}));
-        /* Memory may have gone in earlier races. Any other fault that does not come back is still
-         * one that the user must hear of. */
-        if (inquiry->guilty.row_count > 0 || ran_short)
+        /* Memory may have gone, or the thread started, before this race. Any other fault that does
+         * not come back is still one that the user must hear of. */
+        if (inquiry->guilty.row_count > 0 || ran_short || was_disturbed)
             return race_the_innocent(inquiry, race);
     }
     add_rows(race, &inquiry->first);

@@ -1,17 +1,26 @@
 #include "system/child.h"
 
 #include "base/clock.h"
+#include "base/files.h"
+#include "system/probe.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Giving back a hundred gigabytes takes seconds, and a process stuck in a driver may never go. */
 static const double LONGEST_END_S = 60, LONGEST_END_WHEN_STOPPED_S = 0.5;
+
+/* Thread pools spin by design before they sleep, Intel's OpenMP longest with 0.2 s. And a thread
+ * that only waits for a busy CPU shows as running too, so it must also use one. */
+static const double LASTING_SPIN_S = 0.5, LEAST_SPUN_CPU_S = 0.1, LONGEST_SPIN_WATCH_S = 10;
 
 static int spawn_in_own_group(pid_t *pid, const char *program,
                               const posix_spawn_file_actions_t *actions, char *const arguments[])
@@ -61,6 +70,43 @@ bool child_has_ended(const struct child_process *child)
     siginfo_t about = {0};
     return waitid(P_PID, (id_t)child->pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            about.si_pid != 0;
+}
+
+static bool has_running_helper(pid_t pid)
+{
+    const struct phrase tasks = phrase_of("/proc/%d/task", (int)pid);
+    DIR *listing = opendir(tasks.text);
+    if (listing == NULL)
+        return false;
+    bool is_running = false;
+    for (const struct dirent *entry; !is_running && (entry = readdir(listing)) != NULL;)
+        is_running =
+            entry->d_name[0] != '.' && strtol(entry->d_name, NULL, 10) != pid &&
+            probe_text(path_join(tasks.text, entry->d_name).text, "status", "State").text[0] == 'R';
+    closedir(listing);
+    return is_running;
+}
+
+static double cpu_seconds(pid_t pid)
+{
+    clockid_t clock = 0;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return NAN;
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+bool child_is_spinning(const struct child_process *child, int stop_fd)
+{
+    const double start_s = host_now_s(), used_s = child->pid != 0 ? cpu_seconds(child->pid) : NAN;
+    while (!isnan(used_s) && has_running_helper(child->pid)) {
+        const double waited_s = host_now_s() - start_s;
+        if (waited_s > LASTING_SPIN_S && cpu_seconds(child->pid) - used_s > LEAST_SPUN_CPU_S)
+            return true;
+        if (waited_s > LONGEST_SPIN_WATCH_S || poll(&(struct pollfd){stop_fd, POLLIN, 0}, 1, 1) > 0)
+            break;
+    }
+    return false;
 }
 
 int child_end(struct child_process *child, int stop_fd)

@@ -19,6 +19,9 @@ struct child_process {
 int child_start(struct child_process *child, const char *program,
                 posix_spawn_file_actions_t *actions, char *const arguments[]);
 bool child_has_ended(const struct child_process *child);
+/* Of a child that has nothing to do: whether a thread other than its first keeps running. It takes
+ * half a second to be sure of a yes, and says no as soon as `stop_fd` (or -1) is readable. */
+bool child_is_spinning(const struct child_process *child, int stop_fd);
 /* Kills what is left of it, and returns its wait status: its own, if it had ended. One that the
  * kernel is slow to take down is not waited for to the end once `stop_fd` (or -1) is readable. */
 int child_end(struct child_process *child, int stop_fd);

@@ -71,6 +71,7 @@ static const struct harm {
 } HARMS[] = {
     {"host-leak-per-call", "memory"},
     {"gpu-leak-per-call", "leaks: it kept 256 MiB of GPU memory"},
+    {"endless-spin", "leaves a thread spinning"},
     {"late-overrun", "wrote outside its operand y"},
     {"fork-and-exit", "exit code 3"},
 };
@@ -122,6 +123,18 @@ static void threads_left_race_by_race_do_not_pile_up(void **state)
     assert_true(most_with("thread-leak").threads <= 256 + 8 * cpus);
 }
 
+static void a_thread_that_spins_briefly_is_no_fault(void **state)
+{
+    (void)state;
+    struct watch watch = {0};
+    limit_host(RLIM_INFINITY);
+    measure_watching(&watch, GLOBAL "backends = brief-spin\n[s]\nshape = 8\n");
+    assert_int_equal(row_named(watch.session.record.races, "brief-spin", "threads=1")->status,
+                     XO_OK);
+    assert_int_equal(watch.session.worker.generation, 0);
+    assert_ok(session_close(&watch.session));
+}
+
 static void a_size_beyond_a_limit_is_marked_before_anything_is_filled(void **state)
 {
     (void)state;
@@ -168,11 +181,12 @@ int main(int argc, char **argv)
     SERVE_IF_WORKER(argc, argv);
     /* What AddressSanitizer holds back from reuse would look like growth. */
     setenv("ASAN_OPTIONS", "quarantine_size_mb=0", 1);
-    enum { PLAIN = 5 };
+    enum { PLAIN = 6 };
     struct CMUnitTest tests[PLAIN + COUNT_OF(HARMS)] = {
         cmocka_unit_test(gpu_memory_leaked_in_earlier_races_costs_no_row),
         cmocka_unit_test(host_memory_leaked_race_by_race_stays_within_the_limit),
         cmocka_unit_test(threads_left_race_by_race_do_not_pile_up),
+        cmocka_unit_test(a_thread_that_spins_briefly_is_no_fault),
         cmocka_unit_test(a_size_beyond_a_limit_is_marked_before_anything_is_filled),
         cmocka_unit_test(the_worker_does_not_grow_over_ten_thousand_races),
     };

@@ -2,9 +2,11 @@
  * the rivals that it is to starve, or behind those that it is to frame. */
 #include "fakes/fake.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The build gives that name to the fake machine's module, which this one wraps. */
@@ -14,6 +16,7 @@ enum { MIB = 1 << 20 };
 
 /* Like the harm that they stand for, these are the process's. */
 static size_t leaked_host_bytes;
+static _Atomic double spin_until_s;
 static xo_device device;
 
 static xo_status multiply(void *state, const xo_call *call)
@@ -84,6 +87,40 @@ static void leave_threads(void *state)
     (void)state;
     for (int i = 0; i < 50; i++)
         pthread_create(&(pthread_t){0}, NULL, wait_for_ever, NULL);
+}
+
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void *spin(void *nothing)
+{
+    while (now_s() < spin_until_s)
+        continue;
+    return nothing;
+}
+
+static void spin_for(double seconds)
+{
+    spin_until_s = now_s() + seconds;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, spin, NULL) == 0)
+        pthread_detach(thread);
+}
+
+static void spin_for_ever(void *state)
+{
+    (void)state;
+    spin_for(INFINITY);
+}
+
+static void spin_briefly(void *state)
+{
+    (void)state;
+    spin_for(0.05);
 }
 
 /* Its first check passes, and the first to be checked again is a rival. */
@@ -198,6 +235,8 @@ __attribute__((visibility("default"))) const xo_module crossover_module = {
             GEMV("host-leak-per-race", NULL, multiply, leak_host_in_each_race),
             GEMV("gpu-leak-per-race", NULL, multiply, leak_gpu_in_each_race),
             GEMV("thread-leak", NULL, multiply, leave_threads),
+            GEMV("endless-spin", NULL, multiply, spin_for_ever),
+            GEMV("brief-spin", NULL, multiply, spin_briefly),
             GEMV("late-overrun", count_turn, overrun_when_timed, NULL),
             GEMV("fork-and-exit", NULL, fork_and_exit, NULL),
             GEMV("fork-and-hang", NULL, fork_and_hang, NULL),
