@@ -66,6 +66,23 @@ static bool holds_numbers(int id)
            id == OPTION_SIZES2;
 }
 
+static xo_status check_list(int id, const char *text)
+{
+    const struct option *option = &OPTIONS[id];
+    if (strchr(text, ',') == NULL)
+        return xo_ok();
+    if (option->kind == SINGLE)
+        return xo_fail(
+            XO_BAD_INPUT,
+            "takes one value, not a list; write numbers with no comma, as in 1000 or 2.5");
+    /* These defaults mean "no list", so the other items alone would count. */
+    if ((id == OPTION_BACKENDS || id == OPTION_THREADS) &&
+        word_index(text, option->default_value) >= 0)
+        return xo_fail(XO_BAD_INPUT, "'%s' stands alone; write it or a list, not both",
+                       option->default_value);
+    return holds_numbers(id) ? check_commas(text) : xo_ok();
+}
+
 static xo_status apply_shared_options(const struct expansion *expansion, struct draft *draft)
 {
     struct phrase item;
@@ -74,12 +91,7 @@ static xo_status apply_shared_options(const struct expansion *expansion, struct 
         if (rest == NULL)
             return xo_fail(XO_BAD_INPUT, "%s: [%s] needs '%s'", expansion->sweep->place,
                            expansion->sweep->name, OPTIONS[id].name);
-        if (OPTIONS[id].kind == SINGLE && strchr(rest, ',') != NULL)
-            return blame(expansion, id,
-                         xo_fail(XO_BAD_INPUT, "takes one value, not a list; write numbers with no "
-                                               "comma, as in 1000 or 2.5"));
-        if (holds_numbers(id))
-            XO_TRY(blame(expansion, id, check_commas(rest)));
+        XO_TRY(blame(expansion, id, check_list(id, rest)));
         while (OPTIONS[id].kind != MULTIPLIES && text_next_item(&rest, ',', &item))
             XO_TRY(apply_item(expansion, draft, id, item.text));
     }

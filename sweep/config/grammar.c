@@ -117,7 +117,11 @@ xo_status parse_sizes(const char *text, struct sizes *sizes)
         else if (skip(&at, "*") && !(scan_decimal(&at, &factor) && factor >= 1.001))
             return xo_fail(XO_BAD_INPUT, "the factor in '%s' must be at least 1.001", text);
     }
-    XO_TRY(expect_end(at, text));
+    const xo_status ending = expect_end(at, text);
+    if (ending.code != XO_OK)
+        return xo_fail(XO_BAD_INPUT,
+                       "%.400s; a list is 8, 16 and a range 8..64, 8..64 +8 or 8..64 *1.5",
+                       ending.message);
     if (last < first)
         return xo_fail(XO_BAD_INPUT, "the range '%s' runs backwards", text);
     for (int index = 0;; index++) {

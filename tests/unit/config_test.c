@@ -85,6 +85,8 @@ static void errors_name_the_line_and_the_cause(void **state)
         {"[s]\nop = gemv\nsizes = 1,024\n", "test.ini:3: sizes: '1,024' may be one number"},
         {"[s]\nop = gemv\nshape = 1,500x8\n", "test.ini:3: shape: '1,500' may be one number"},
         {"[s]\nop = gemv\nidle = 0,5ms\n", "write a decimal point"},
+        {"[s]\nop = gemv\nthreads = 1, Auto\n", "test.ini:3: threads: 'auto' stands alone"},
+        {"[s]\nop = gemv\nbackends = all, mine\n", "test.ini:3: backends: 'all' stands alone"},
         {"[s]\nop = gemv\ntie = 2,5%\n", "with no comma"},
         {"[s]\nop = gemv\nsizes = 8;16;32\n", "test.ini:3: ';' starts a comment, so '16'"},
         {"[s]\nop = gemv\ndata = host; gpu\n", "so 'gpu' would be left out"},

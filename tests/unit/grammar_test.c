@@ -34,19 +34,13 @@ static void bad_sizes_say_why(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
-        {"64..8", "runs backwards"},
-        {"0", "out of range"},
-        {"024", "not 1,024"},
-        {"1.5", "whole number"},
-        {"2^99", "out of range"},
-        {"8..", "expected a number"},
-        {"-4", "expected a number"},
-        {"8 16", "unexpected '16'"},
-        {"8..16 *1", "factor"},
-        {"0x10", "out of range"},
-        {"1..1M +1", "limit of 10000"},
-        {"1e999", "out of range"},
-        {"10.000", "may group thousands"},
+        {"64..8", "runs backwards"}, {"0", "out of range"},
+        {"024", "not 1,024"},        {"1.5", "whole number"},
+        {"2^99", "out of range"},    {"8..", "expected a number"},
+        {"-4", "expected a number"}, {"8 16", "unexpected '16'"},
+        {"8-64", "a range 8..64"},   {"8..16 *1", "factor"},
+        {"0x10", "out of range"},    {"1..1M +1", "limit of 10000"},
+        {"1e999", "out of range"},   {"10.000", "may group thousands"},
         {"8...64", "two dots"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
