@@ -14,9 +14,7 @@ struct module_file {
 /* Adopts its operations too. It is never unloaded: a library's threads would outlive their code. */
 xo_status module_file_load(const char *path, struct module_file *file);
 
-/* module_rules.c: what the types cannot say. The second runs an operation's own code, to see that
- * its check can fail. */
+/* module_rules.c: what the types cannot say. */
 xo_status check_declarations(const xo_module *module);
-xo_status check_that_it_checks(const xo_operation *op);
 
 #endif

@@ -1,13 +1,10 @@
 #include "worker/module_file.h"
 
 #include "analysis/verdict.h"
-#include "base/memory.h"
-#include "config/spelling.h"
-#include "engine/buffers.h"
+#include "model/key.h"
 #include "ops/ops.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 /* Names go into lists, settings, file names and exported code. */
 static xo_status check_name(const char *what, const char *name)
@@ -42,11 +39,47 @@ static xo_status check_backend(const xo_backend *backend)
     return xo_ok();
 }
 
+/* A key that was cut short, or whose words cannot be told apart, would name another race. */
+static xo_status check_operands(const xo_operation *op)
+{
+    size_t longest_data = 0;
+    for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL; i++) {
+        XO_TRY(check_name("an operand", op->operands[i]));
+        if (word_index(operand_names(op).text, op->operands[i]) != i)
+            return xo_fail(XO_BAD_INPUT, "two operands are named %s, since case does not count",
+                           op->operands[i]);
+        longest_data += strlen(op->operands[i]) + strlen(":resident+");
+    }
+    if (longest_data > sizeof(struct scenario){0}.data)
+        return xo_fail(XO_BAD_INPUT, "the names of the operands are too long together");
+    return xo_ok();
+}
+
+static xo_status check_variants(const xo_operation *op)
+{
+    size_t longest_variant = 0;
+    for (int group = 0; group < XO_MAX_CHOICES; group++) {
+        size_t longest = 0;
+        struct phrase word;
+        for (const char *rest = op->variants[group]; text_next_item(&rest, '|', &word);) {
+            if (strpbrk(word.text, "+, ") != NULL)
+                return xo_fail(XO_BAD_INPUT, "'%.60s' is no variant; put | between words",
+                               word.text);
+            longest = strlen(word.text) < longest ? longest : strlen(word.text) + 1;
+        }
+        longest_variant += longest;
+    }
+    if (longest_variant > XO_NAME_BYTES)
+        return xo_fail(XO_BAD_INPUT, "variants joined by + may have %d characters at most",
+                       XO_NAME_BYTES - 1);
+    return xo_ok();
+}
+
 static xo_status check_operation(const xo_operation *op)
 {
     XO_TRY(check_name("an operation", op->name));
-    for (int i = 0; i < XO_MAX_OPERANDS && op->operands[i] != NULL; i++)
-        XO_TRY(check_name("an operand", op->operands[i]));
+    XO_TRY(status_at(op->name, check_operands(op)));
+    XO_TRY(status_at(op->name, check_variants(op)));
     const char *lacking = op->summary == NULL       ? "summary"
                           : op->describe == NULL    ? "describe"
                           : op->operands[0] == NULL ? "operands"
@@ -70,43 +103,5 @@ xo_status check_declarations(const xo_module *module)
         XO_TRY(check_backend(*backend));
     for (const xo_operation *const *op = module->operations; op && *op; op++)
         XO_TRY(check_operation(*op));
-    return xo_ok();
-}
-
-static bool passes_unwritten(const struct examples *examples)
-{
-    const xo_work *work = &examples->work;
-    xo_call outputs = {0};
-    for (int i = 0; i < XO_MAX_OPERANDS; i++)
-        if (work->operand[i].use & XO_WRITTEN)
-            outputs.operand[i] = memset(allocate_zeroed(work->operand[i].bytes, 1), POISON_BYTE,
-                                        work->operand[i].bytes);
-    const struct example *example = examples->example;
-    const double residual =
-        examples->op->residual(&examples->problem, &example->inputs, example->reference, &outputs);
-    for (int i = 0; i < XO_MAX_OPERANDS; i++)
-        free(outputs.operand[i]);
-    return residual <= work->tolerance;
-}
-
-xo_status check_that_it_checks(const xo_operation *op)
-{
-    struct race_key key = {.batch_pattern = "1"};
-    struct examples examples = {0};
-    TEXT_SET(key.problem.op, op->name);
-    XO_TRY(spell_type(op, "default", &key));
-    XO_TRY(spell_variant(op, "default", &key));
-    XO_TRY(spell_shape(op, "default", &key));
-    /* An operation may decline a size as small as this. */
-    if (key_resize(&key, 16, 0).code != XO_OK ||
-        examples_for(&examples, op, &key.problem, 1).code != XO_OK)
-        return xo_ok();
-    const bool passes_poison = passes_unwritten(&examples);
-    examples_release(&examples);
-    if (passes_poison)
-        return xo_fail(XO_BAD_INPUT,
-                       "the check of %s passes an output that was never written, and is all NaN; "
-                       "fmax and > drop a NaN, and xo_worse keeps it",
-                       op->name);
     return xo_ok();
 }

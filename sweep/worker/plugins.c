@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "ops/ops.h"
 #include "worker/module_file.h"
+#include "worker/operation_trial.h"
 
 #include <poll.h>
 #include <sched.h>
@@ -28,7 +29,7 @@ static xo_status load_and_check(const char *path, bool *has_operations)
     const xo_module *module = &file.interface;
     for (const xo_operation *const *op = module->operations; op != NULL && *op != NULL; op++) {
         *has_operations = true;
-        XO_TRY(check_that_it_checks(*op));
+        XO_TRY(status_at((*op)->name, try_operation(*op)));
     }
     if (!*has_operations && (module->backends == NULL || module->backends[0] == NULL))
         return xo_fail(XO_BAD_INPUT, "it has neither .backends nor .operations");
@@ -59,9 +60,12 @@ static struct trial await_trial(pid_t child, int answer_fd, int stop_fd)
     else if (watched[0].revents == 0)
         trial.status = xo_fail(XO_TIMEOUT, "it has not loaded after %d s", TRIAL_MS / 1000);
     else if (!has_answered)
-        trial.status = xo_fail(
-            XO_CRASHED, "loading it, or trying its operations at size 16, ended the process (%s)",
-            WIFSIGNALED(ending) ? strsignal(WTERMSIG(ending)) : "it exited");
+        trial.status =
+            xo_fail(XO_CRASHED,
+                    "loading it, or trying its operations at size %d, ended the process (%s); "
+                    "`inputs` has only the operands that are read, and `outputs` those written, "
+                    "each of the bytes that describe gave",
+                    TRIAL_SIZE, WIFSIGNALED(ending) ? strsignal(WTERMSIG(ending)) : "it exited");
     return trial;
 }
 

@@ -66,11 +66,29 @@ test_a_plugin_that_cannot_serve_is_refused_with_the_cause() {
     refused 'undefined symbol: absent' -DWORSE=absent -Wno-implicit-function-declaration
     refused 'ended the process' -DCRASHES
     refused 'no licence' -DOPENING='xo_fail(XO_ERROR, "no licence")'
-    refused 'passes an output that was never written' -DWORSE=fmax
     refused "did you mean 'gemv'" -DOP='"gemvv"'
     refused 'has a backend named fake-cpu already' -DOP='"gemv"' -DNAME='"fake-cpu"'
     refused "is named 'a,b'" -DNAME='"a,b"'
     refused "cannot be named 'best'" -DNAME='"best"'
+}
+
+test_an_operation_whose_check_cannot_fail_is_refused() {
+    refused 'passes an output that was never written' -DWORSE=fmax
+    refused 'passes an output that is far too low' -DERROR=
+    refused 'passes an output that is far too high' -DERROR=-
+    refused 'passes an output that is far too high' -DTOLERANCE=NAN
+    refused 'no operand is XO_WRITTEN' -DUSE=XO_READ
+}
+
+test_an_operation_that_would_measure_another_race_than_it_names_is_refused() {
+    local long=a_name_of_thirty_characters___
+    refused 'a batch of 2 the bytes of one' -DBATCH=1
+    refused 'two operands are named V' -DOPERANDS='"v","V"'
+    refused 'too long together' -DOPERANDS="\"${long}1\",\"${long}2\",\"${long}3\",\"${long}4\""
+    refused "'up,down' is no variant" -DVARIANTS='"up,down"'
+    refused '31 characters at most' -DVARIANTS="\"$long|b\",\"|c\""
+    plugin p -DVARIANTS="\"${long}1|b\""
+    exits 0 fake list --plugin p.so
 }
 
 test_a_file_that_is_no_plugin_is_refused_with_the_cause() {

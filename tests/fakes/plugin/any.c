@@ -19,6 +19,24 @@
 #ifndef SIGN
 #define SIGN (-1)
 #endif
+#ifndef ERROR
+#define ERROR fabs
+#endif
+#ifndef TOLERANCE
+#define TOLERANCE 0
+#endif
+#ifndef BATCH
+#define BATCH problem->batch
+#endif
+#ifndef USE
+#define USE (XO_READ | XO_WRITTEN)
+#endif
+#ifndef OPERANDS
+#define OPERANDS "v"
+#endif
+#ifndef VARIANTS
+#define VARIANTS NULL
+#endif
 #ifndef OPENING
 #define OPENING xo_ok()
 #endif
@@ -32,8 +50,9 @@ __attribute__((constructor)) static void crash(void)
 
 static xo_status describe(const xo_problem *problem, xo_work *work)
 {
-    const uint64_t bytes = (uint64_t)(problem->dim[0] * problem->batch) * sizeof(double);
-    work->operand[0] = (xo_operand){.bytes = bytes, .use = XO_READ | XO_WRITTEN};
+    const uint64_t bytes = (uint64_t)(problem->dim[0] * BATCH) * sizeof(double);
+    work->operand[0] = (xo_operand){.bytes = bytes, .use = USE};
+    work->tolerance = TOLERANCE;
     return xo_ok();
 }
 
@@ -50,13 +69,14 @@ static double residual(const xo_problem *problem, const xo_call *inputs, const v
     const double *before = inputs->operand[0], *after = outputs->operand[0];
     double worst = 0;
     for (int64_t i = 0; i < problem->dim[0] * problem->batch; i++)
-        worst = WORSE(worst, fabs(before[i] + after[i]));
+        worst = WORSE(worst, ERROR(before[i] + after[i]));
     return worst;
 }
 
 const xo_operation negate = {.name = "negate",
                              .summary = "v = -v",
-                             .operands = {"v"},
+                             .operands = {OPERANDS},
+                             .variants = {VARIANTS},
                              .types = 1 << XO_F64,
                              .min_rank = 1,
                              .max_rank = 1,
