@@ -1,4 +1,4 @@
-/* One chart in the making, and the kinds there are. This side decides what a chart says and where
+/* One chart in the making. This side decides what a chart says and where
  * its labels fit; the scripts in plots/ decide how it looks. */
 #ifndef CHART_CHART_H
 #define CHART_CHART_H
@@ -21,14 +21,6 @@ struct chart {
     bool is_narrow;     /* asked for: the layout for a phone, with the key beneath the plot */
     bool can_be_narrow; /* answered by a kind that heeds this */
 };
-
-/* Each writes the data and its part of the script, or returns false if it has nothing to show. */
-bool chart_time(struct chart *chart);
-bool chart_rate(struct chart *chart);
-bool chart_speedup(struct chart *chart);
-bool chart_ranking(struct chart *chart);
-bool chart_phases(struct chart *chart);
-bool chart_map(struct chart *chart);
 
 double plot_width_px(const struct chart *chart);
 /* Sets a variable of the script. */

@@ -9,6 +9,8 @@
 /* In the order of enum markup. */
 #define FORMAT_WORDS "text, markdown"
 
+extern const struct view sweep_view, startup_view, soak_view, timers_view;
+
 static const struct {
     const struct view *view;
     const char *title;

@@ -22,6 +22,4 @@ struct view {
     void (*print_screen)(const struct terminal *terminal, const void *run);
 };
 
-extern const struct view sweep_view, startup_view, soak_view, timers_view;
-
 #endif

@@ -1,5 +1,7 @@
 /* The charts with a line per backend against size: time, rate and speed-up; and the ranking, with a
  * line per pair of the GPU's ways. */
+#include "report/charts.h"
+
 #include "report/chart_winners.h"
 
 #include "base/memory.h"

@@ -1,5 +1,7 @@
 /* A sweep over N and P as a map: a row of cells for each P, coloured by the speed-up, with a border
  * around the cells that the GPU wins. Where nothing has a verdict, the colour is the best time. */
+#include "report/charts.h"
+
 #include "chart/axis.h"
 
 #include "base/memory.h"

@@ -1,4 +1,6 @@
 /* Where one GPU backend's time goes, against size. */
+#include "report/charts.h"
+
 #include "chart/axis.h"
 
 #include "print/wording.h"
