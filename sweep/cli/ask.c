@@ -120,6 +120,10 @@ static xo_status inquire(struct inquiry *inquiry)
     const xo_status status = is_one ? answer_one(inquiry) : answer_many(inquiry);
     if (inquiry->screen == NULL)
         write_json(inquiry->invocation->out.out, inquiry->document);
+    else if (inquiry->invocation->plugins.count == 0 && session_lacks_gpu(&inquiry->session))
+        fputs(
+            "\nNo GPU was measured. To set this CPU against a recorded H100, add --gpu-from h100\n",
+            inquiry->screen->out);
     return first_failure(status, check_for_faults(&inquiry->session.record));
 }
 

@@ -43,6 +43,11 @@ xo_status ask_timers(const struct invocation *invocation);
 xo_status report_folder(const char *folder, const struct terminal *terminal,
                         const struct terminal *notes);
 
+static inline bool session_lacks_gpu(const struct session *session)
+{
+    return !session_is_recorded(session) && session_catalog(session)->device_module == NOBODY;
+}
+
 static inline xo_status first_failure(xo_status first, xo_status second)
 {
     return first.code != XO_OK ? first : second;

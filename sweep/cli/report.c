@@ -1,9 +1,12 @@
 #include "cli/measuring.h"
 
+#include "cli/shipped.h"
 #include "page/machine_facts.h"
 #include "page/page.h"
 #include "store/manifest.h"
 
+#include <dirent.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 /* In the order of enum markup. */
@@ -111,13 +114,41 @@ static bool holds_another_run(const char *out, const char *folder)
            stat(folder, &here) == 0 && (here.st_dev != there.st_dev || here.st_ino != there.st_ino);
 }
 
+static xo_status check_for_one_run(const char *folder, const char *typed)
+{
+    const xo_status status = run_folder_kind(folder, &(enum run_kind){RUN_SWEEP});
+    struct phrase names = {""};
+    struct dirent **entries = NULL;
+    const int count = status.code != XO_OK ? scandir(folder, &entries, NULL, alphasort) : 0;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (name[0] != '.' &&
+            run_folder_kind(path_join(folder, name).text, &(enum run_kind){RUN_SWEEP}).code ==
+                XO_OK)
+            phrase_join(&names, ", ", path_join(typed, name).text);
+        free(entries[i]);
+    }
+    free(entries);
+    return names.text[0] == '\0'
+               ? status
+               : xo_fail(XO_BAD_INPUT, "%.100s is a folder of runs; name one: %.350s", typed,
+                         names.text);
+}
+
 static xo_status report(const struct invocation *invocation)
 {
-    const char *folder = invocation->words[0], *out = flag_value(invocation, "out");
+    struct path run, fresh;
+    const bool is_shipped = find_run(invocation->words[0], &run);
+    const char *folder = run.text, *out = flag_value(invocation, "out");
     const char *format = flag_value(invocation, "format");
     int markup = MARKUP_NONE;
     if (format != NULL)
         XO_TRY(choose_word("format", format, FORMAT_WORDS, &markup));
+    XO_TRY(check_for_one_run(folder, invocation->words[0]));
+    if (is_shipped && out == NULL && markup == MARKUP_NONE) {
+        XO_TRY(choose_folder(invocation, phrase_of("recorded-%s", basename(folder)).text, &fresh));
+        out = fresh.text;
+    }
     if (out != NULL && holds_another_run(out, folder))
         return xo_fail(XO_BAD_INPUT, "%s holds another run; give --out another folder", out);
     if (markup == MARKUP_NONE)
@@ -138,10 +169,11 @@ const struct command report_command = {
             {"format", "text|markdown",
              "text, or markdown for a bug report, which writes no file without --out"},
             {"out", "DIR", "write the tables, charts and page here, and leave the run as it is"},
+            PLUGIN_FLAG,
             {NULL, NULL, NULL},
         },
-    .examples = "  crossover report results/h100/quick\n"
-                "  crossover report results/h100/quick --out quick-report\n"
-                "  crossover report results/h100/quick --format markdown\n",
+    .examples = "  crossover report h100/quick\n"
+                "  crossover report h100/quick --out quick-report\n"
+                "  crossover report h100/quick --format markdown\n",
     .run = report,
 };

@@ -146,8 +146,7 @@ static xo_status run(const struct invocation *invocation)
     if (status.code == XO_OK)
         status = measure(invocation, &config, &session, &folder);
     const bool has_run = session.folder.is_open;
-    const bool lacks_gpu = has_run && !session_is_recorded(&session) &&
-                           session_catalog(&session)->device_module == NOBODY;
+    const bool lacks_gpu = has_run && session_lacks_gpu(&session);
     status = first_failure(session_close(&session), status);
     if (has_run)
         status =

@@ -95,3 +95,11 @@ xo_status find_recording(const char *name, struct path *path)
 {
     return find_on(&RECORDINGS, name, path);
 }
+
+bool find_run(const char *name, struct path *path)
+{
+    if (!path_exists(name) && is_shipped(&RECORDINGS, name, path))
+        return true;
+    *path = path_join("", name);
+    return false;
+}

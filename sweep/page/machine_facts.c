@@ -15,8 +15,6 @@ void print_machine(const struct terminal *terminal, const struct machine *machin
         phrase_of("GPU: %s", machine->gpu[0] ? gpu_words(machine).text : "none measured");
     if (machine->no_gpu_reason[0] != '\0')
         phrase_add(&gpu, " (%s%s)", machine->gpu[0] ? "here, " : "", machine->no_gpu_reason);
-    if (machine->gpu[0] == '\0')
-        phrase_add(&gpu, "; --gpu-from h100 races this CPU against a recorded one");
     print_paragraph(terminal, STYLE_PLAIN, 0, gpu.text);
 }
 

@@ -9,8 +9,9 @@ static const char *spelling(const char *text, const char *at)
 
 static void write_styled(const struct terminal *terminal, enum style style, const char *text)
 {
+    /* The CPU is warm and the GPU cool, as in the charts. */
     static const char *const CODES[STYLE_COUNT] = {
-        [STYLE_BOLD] = "1", [STYLE_FAINT] = "2", [STYLE_CPU] = "34", [STYLE_GPU] = "33"};
+        [STYLE_BOLD] = "1", [STYLE_FAINT] = "2", [STYLE_CPU] = "33", [STYLE_GPU] = "34"};
     const bool has_code = terminal->has_colour && CODES[style] != NULL;
     if (has_code)
         fprintf(terminal->out, "\033[%sm", CODES[style]);

@@ -11,6 +11,11 @@ const char *backend_title(const char *backend);
 bool is_vendor_library(const char *backend);
 /* Whether it is the user's own: none that crossover ships has this name. */
 bool is_plugin_backend(const char *backend);
+/* Whether its verdict stands beside the best backend's, however brief the report. */
+static inline bool is_featured(const char *backend)
+{
+    return is_vendor_library(backend) || is_plugin_backend(backend);
+}
 /* "the input" for "in". */
 const char *operand_title(const char *operand);
 /* "OpenBLAS, 4 threads"; "cuBLAS, graph, mapped". */

@@ -18,7 +18,7 @@
     "the operands would exceed 1 GiB"
 #define HEADLINES "The CPU wins, The GPU wins, A tie, Too noisy to tell, No verdict"
 
-/* The best GPU backend, then the vendor's library if that is another. */
+/* The best GPU backend, then the featured ones among the rest. */
 static struct backend_names featured_backends(const struct race *race)
 {
     const struct backend_names all = curve_backends(&(struct curve){&race, 1}, XO_GPU);
@@ -27,7 +27,7 @@ static struct backend_names featured_backends(const struct race *race)
     if (best != NULL)
         featured.name[featured.count++] = best->backend;
     for (size_t i = 0; best != NULL && i < all.count; i++)
-        if (is_vendor_library(all.name[i]) && strcmp(all.name[i], best->backend) != 0)
+        if (is_featured(all.name[i]) && strcmp(all.name[i], best->backend) != 0)
             featured.name[featured.count++] = all.name[i];
     return featured;
 }

@@ -2,12 +2,11 @@
  * line per pair of the GPU's ways. */
 #include "report/charts.h"
 
-#include "report/chart_winners.h"
-
 #include "base/memory.h"
 #include "chart/text.h"
 #include "ops/ops.h"
 #include "print/wording.h"
+#include "report/chart_winners.h"
 #include "report/ranking_table.h"
 
 #include <inttypes.h>

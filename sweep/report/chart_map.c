@@ -2,10 +2,9 @@
  * around the cells that the GPU wins. Where nothing has a verdict, the colour is the best time. */
 #include "report/charts.h"
 
-#include "chart/axis.h"
-
 #include "base/memory.h"
 #include "base/units.h"
+#include "chart/axis.h"
 #include "chart/text.h"
 #include "ops/ops.h"
 

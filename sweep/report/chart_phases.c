@@ -2,7 +2,6 @@
 #include "report/charts.h"
 
 #include "chart/axis.h"
-
 #include "print/wording.h"
 
 #include <inttypes.h>

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_CANDIDATE_COLUMNS = 12 };
+enum { MOST_CANDIDATE_COLUMNS = 12, MOST_PLUGIN_COLUMNS = 3 };
 
 enum style winner_style(enum winner winner)
 {
@@ -48,17 +48,61 @@ static struct phrase winner_cell(const struct verdict *verdict)
                      candidate_words(is_cpu ? verdict->cpu : verdict->gpu).text);
 }
 
+/* The user's own backends, where another may speak for their side. */
+struct plugin_columns {
+    const char *name[MOST_PLUGIN_COLUMNS];
+    xo_side side[MOST_PLUGIN_COLUMNS];
+    size_t count;
+};
+
+static struct plugin_columns plugin_columns(const struct curve *curve)
+{
+    struct plugin_columns columns = {0};
+    for (xo_side side = XO_CPU; side <= XO_GPU; side++) {
+        const struct backend_names backends = curve_backends(curve, side);
+        for (size_t i = 0; i < backends.count && backends.count > 1; i++) {
+            if (!is_plugin_backend(backends.name[i]) || columns.count == MOST_PLUGIN_COLUMNS)
+                continue;
+            columns.name[columns.count] = backends.name[i];
+            columns.side[columns.count++] = side;
+        }
+    }
+    return columns;
+}
+
+/* One of the CPU has no speed-up, and that column is then left out. */
+static void add_plugins(struct table *table, const struct race *race,
+                        const struct plugin_columns *columns)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct measurement *row = race_leader(race, columns->side[i], columns->name[i]);
+        const struct verdict verdict =
+            race_verdict(race, columns->side[i] == XO_GPU ? columns->name[i] : NO_BACKEND);
+        table_add(table, STYLE_PLAIN, readable_seconds(row ? row->time_s.value : NAN).text);
+        add_speedup(table, &verdict);
+    }
+}
+
 static void print_verdict_table(const struct terminal *terminal, const struct curve *curve)
 {
     const struct backend_names backends = curve_backends(curve, XO_GPU);
     const char *vendor = NULL, *unit = curve_rate_unit(curve);
     for (size_t i = 0; i < backends.count && backends.count > 1 && vendor == NULL; i++)
         vendor = is_vendor_library(backends.name[i]) ? backends.name[i] : NULL;
-    struct table table = {.alignments = "rrrRrrRrRl"};
-    table_add_headings(
-        &table, phrase_of("N, CPU time, p99, %s, GPU time, p99, %s, speed-up, %s only, winner",
-                          unit, unit, vendor ? backend_title(vendor) : "")
-                    .text);
+    const struct plugin_columns plugins = plugin_columns(curve);
+    struct phrase alignments = phrase_of("rrrRrrRrR");
+    struct table table = {.alignments = alignments.text};
+    table_add_headings(&table,
+                       phrase_of("N, CPU time, p99, %s, GPU time, p99, %s, speed-up, %s only", unit,
+                                 unit, vendor ? backend_title(vendor) : "")
+                           .text);
+    for (size_t i = 0; i < plugins.count; i++) {
+        phrase_add(&alignments, "rR");
+        table_add(&table, STYLE_FAINT, phrase_of("%s time", plugins.name[i]).text);
+        table_add(&table, STYLE_FAINT, phrase_of("%s only", plugins.name[i]).text);
+    }
+    phrase_add(&alignments, "l");
+    table_add_headings(&table, "winner");
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct race *race = curve->races[i];
         const struct verdict best = race_verdict(race, BEST_BACKEND);
@@ -68,6 +112,7 @@ static void print_verdict_table(const struct terminal *terminal, const struct cu
         add_side(&table, best.gpu);
         add_speedup(&table, &best);
         add_speedup(&table, &plain);
+        add_plugins(&table, race, &plugins);
         table_add(&table, winner_style(best.winner), winner_cell(&best).text);
     }
     table_print(&table, terminal, true);

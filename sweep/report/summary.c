@@ -65,11 +65,11 @@ static struct phrase leading_words(const struct curve *curve)
 }
 
 static void print_each_alone(const struct terminal *terminal, const struct curve *curve,
-                             bool only_vendors)
+                             bool only_featured)
 {
     const struct backend_names backends = curve_backends(curve, XO_GPU);
     for (size_t i = 0; i < backends.count && backends.count > 1; i++)
-        if (!only_vendors || is_vendor_library(backends.name[i]))
+        if (!only_featured || is_featured(backends.name[i]))
             print_paragraph(terminal, STYLE_PLAIN, 4,
                             phrase_of("with %s only: %s", backend_title(backends.name[i]),
                                       outcome_words(curve, backends.name[i]).text)
@@ -77,13 +77,13 @@ static void print_each_alone(const struct terminal *terminal, const struct curve
 }
 
 static void print_sentences(const struct terminal *terminal, const struct curve *curve,
-                            const char *subject, bool only_vendors)
+                            const char *subject, bool only_featured)
 {
     if (!has_both_sides(curve))
         return;
     print_paragraph(terminal, STYLE_BOLD, 2,
                     phrase_of("%s: %s", subject, leading_words(curve).text).text);
-    print_each_alone(terminal, curve, only_vendors);
+    print_each_alone(terminal, curve, only_featured);
 }
 
 static void print_footnotes(const struct terminal *terminal, const struct curve *curve,

@@ -2,6 +2,7 @@
 #include "page/view.h"
 
 #include "base/memory.h"
+#include "ops/ops.h"
 #include "plan/plan.h"
 #include "report/charts.h"
 #include "report/derived.h"
@@ -43,6 +44,14 @@ static void release(void *subject)
     free(run);
 }
 
+static const char *unknown_operation(const struct curves *curves)
+{
+    for (size_t i = 0; i < curves->count; i++)
+        if (operation_named(curve_key(&curves->items[i])->problem.op) == NULL)
+            return curve_key(&curves->items[i])->problem.op;
+    return NULL;
+}
+
 static void print_if_unfinished(const struct terminal *terminal, enum style style,
                                 const struct sweep_run *run)
 {
@@ -51,6 +60,12 @@ static void print_if_unfinished(const struct terminal *terminal, enum style styl
                         phrase_of("This run is unfinished, so its verdicts may change: at least "
                                   "%zu more race%s due. `run --resume` carries on.",
                                   run->races_due, run->races_due == 1 ? " is" : "s are")
+                            .text);
+    if (unknown_operation(&run->curves) != NULL)
+        print_paragraph(terminal, style, 0,
+                        phrase_of("Whether this run is finished cannot be told without the plug-in "
+                                  "that has %s; `report --plugin` takes it.",
+                                  unknown_operation(&run->curves))
                             .text);
 }
 

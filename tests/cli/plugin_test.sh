@@ -24,9 +24,40 @@ test_an_operation_gets_scenarios_checks_and_a_folder_that_opens_without_it() {
     exits 0 real ask negate N --sizes 8,16 --calls sync,queued:4 --cache warm --plugin p.so --out r
     [[ $(grep -c ',mine,cpu,.*,ok,' r/measurements.csv) == 4 ]] || fail 'not four verified rows'
     has r/manifest.json plugin_hash
-    rm p.so
     exits 0 real report r
     has out 'negate f64'
+    has out 'cannot be told without the plug-in that has negate'
+    sed -i 's/^sizes *=.*/sizes = 8, 16, 32/' r/config.ini
+    exits 0 real report r --plugin p.so
+    has out 'This run is unfinished'
+    lacks out 'cannot be told'
+}
+
+test_without_its_plugin_an_operation_is_charged_only_the_transfers_of_its_scenario() {
+    PATH=/nowhere exits 0 fake run c.ini --out r --set refine=no
+    sed -i s/gemv/foreign/ r/measurements.csv r/config.ini
+    PATH=/nowhere exits 0 fake report r
+    has out 'A GPU time includes the launch and the wait for the result, but no transfer. Set-up'
+    sed -i s/,resident,/,A:gpu,/ r/measurements.csv
+    PATH=/nowhere exits 0 fake report r
+    has out 'A GPU time includes moving the operands that are on the host,'
+    has out 'A CPU time includes moving the operands that are on the GPU.'
+}
+
+test_the_users_backend_has_its_own_time_and_verdict_beside_the_best() {
+    cp -r "$source_root/results/h100/quick" r
+    chmod -R u+w r
+    sed -i 's/,kernels,gpu,/,mine,gpu,/' r/measurements.csv
+    exits 0 real report r --format markdown
+    has out '| cuBLAS only | mine time | mine only | winner |'
+    sed '/^## Tables/q' out >verdicts
+    has verdicts 'with mine only: '
+    lacks verdicts 'with direct only'
+
+    plugin p
+    plugin q -DNO_OPERATION -DNAME='"rival"'
+    exits 0 real ask negate N --sizes 8,16 --budget 1ms --plugin p.so --plugin q.so
+    has out 'mine time rival time winner'
 }
 
 test_a_wrong_backend_of_another_plugin_gets_no_time() {

@@ -49,6 +49,25 @@ test_the_shipped_recording_is_found_by_name_unless_a_folder_has_it() {
     has err 'h100 holds no run'
 }
 
+test_a_shipped_run_is_reported_by_name_and_never_written_to() {
+    PATH=/nowhere exits 0 real report h100/quick
+    has out 'H100'
+    has results/recorded-quick-*/report.html 'H100'
+    [[ ! -e $build/share/crossover/results/h100/quick/report.html ]] || fail 'it wrote there'
+    rm -r results
+    exits 0 real report h100/quick --format markdown
+    exits 2 real report h100
+    has err 'h100 is a folder of runs; name one: h100/batched, '
+    [[ ! -e results ]] || fail 'a folder was made'
+}
+
+test_the_recording_is_suggested_only_where_it_can_be_used() {
+    exits 0 real ask gemv 8 --threads 1 --budget 1ms
+    has out 'add --gpu-from h100'
+    exits 0 real list
+    lacks out --gpu-from
+}
+
 test_a_dry_resume_says_what_remains_and_writes_nothing() {
     exits 0 fake run c.ini --out a --resume --dry-run
     has out '4 races, before any refining or confirming. Nothing was measured.'

@@ -25,6 +25,17 @@ static void expect(struct capture *capture, const char *wanted)
     assert_string_equal(capture->text, wanted);
 }
 
+static void the_cpu_is_warm_and_the_gpu_cool_as_in_the_charts(void **state)
+{
+    (void)state;
+    struct capture capture;
+    begin(&capture, MARKUP_NONE);
+    capture.terminal.has_colour = true;
+    print_styled(&capture.terminal, STYLE_CPU, "yellow");
+    print_styled(&capture.terminal, STYLE_GPU, "blue");
+    expect(&capture, "\033[33myellow\033[0m\033[34mblue\033[0m");
+}
+
 static void print_sample(const struct terminal *terminal)
 {
     print_heading_at(terminal, LEVEL_FOLD, "Part");
@@ -112,6 +123,7 @@ static void an_svg_loses_only_what_draws_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_cpu_is_warm_and_the_gpu_cool_as_in_the_charts),
         cmocka_unit_test(one_report_comes_out_in_three_markups),
         cmocka_unit_test(text_stays_text),
         cmocka_unit_test(a_markdown_table_without_headings_keeps_its_first_row),
