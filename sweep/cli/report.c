@@ -146,7 +146,7 @@ static xo_status report(const struct invocation *invocation)
         XO_TRY(choose_word("format", format, FORMAT_WORDS, &markup));
     XO_TRY(check_for_one_run(folder, invocation->words[0]));
     if (is_shipped && out == NULL && markup == MARKUP_NONE) {
-        XO_TRY(choose_folder(invocation, phrase_of("recorded-%s", basename(folder)).text, &fresh));
+        XO_TRY(choose_folder(invocation, "recorded", &fresh));
         out = fresh.text;
     }
     if (out != NULL && holds_another_run(out, folder))

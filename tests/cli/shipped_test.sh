@@ -52,7 +52,7 @@ test_the_shipped_recording_is_found_by_name_unless_a_folder_has_it() {
 test_a_shipped_run_is_reported_by_name_and_never_written_to() {
     PATH=/nowhere exits 0 real report h100/quick
     has out 'H100'
-    has results/recorded-quick-*/report.html 'H100'
+    has results/recorded-*/report.html 'H100'
     [[ ! -e $build/share/crossover/results/h100/quick/report.html ]] || fail 'it wrote there'
     rm -r results
     exits 0 real report h100/quick --format markdown
