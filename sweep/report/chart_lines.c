@@ -1,11 +1,12 @@
 /* The charts with a line per backend against size: time, rate and speed-up; and the ranking, with a
  * line per pair of the GPU's ways. */
-#include "report/chart_winners.h"
+#include "report/charts.h"
 
 #include "base/memory.h"
 #include "chart/text.h"
 #include "ops/ops.h"
 #include "print/wording.h"
+#include "report/chart_winners.h"
 #include "report/ranking_table.h"
 
 #include <inttypes.h>

@@ -1,9 +1,10 @@
 /* A sweep over N and P as a map: a row of cells for each P, coloured by the speed-up, with a border
  * around the cells that the GPU wins. Where nothing has a verdict, the colour is the best time. */
-#include "chart/axis.h"
+#include "report/charts.h"
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "chart/axis.h"
 #include "chart/text.h"
 #include "ops/ops.h"
 

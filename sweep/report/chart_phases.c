@@ -1,6 +1,7 @@
 /* Where one GPU backend's time goes, against size. */
-#include "chart/axis.h"
+#include "report/charts.h"
 
+#include "chart/axis.h"
 #include "print/wording.h"
 
 #include <inttypes.h>
