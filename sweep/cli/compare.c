@@ -93,7 +93,7 @@ static xo_status read_named(const struct invocation *invocation, double band,
     struct given_path *paths = allocate_zeroed(invocation->word_count, sizeof *paths);
     for (size_t i = 0; i < invocation->word_count; i++) {
         paths[i].typed = invocation->words[i];
-        (void)find_recording(paths[i].typed, &paths[i].path); /* the reader says what is absent */
+        find_run(paths[i].typed, &paths[i].path);
     }
     const xo_status status = comparison_read(comparison, paths, invocation->word_count, band);
     free(paths);

@@ -72,7 +72,7 @@ static xo_status read_run(const struct invocation *invocation, struct exported_r
     subject->prefix = prefix != NULL ? prefix : "crossover";
     XO_TRY(status_at("--prefix", check_prefix(subject->prefix)));
     struct path folder;
-    (void)find_recording(invocation->words[0], &folder); /* the reader says what is absent */
+    find_run(invocation->words[0], &folder);
     XO_TRY(run_folder_read(folder.text, &run->manifest, &run->record));
     run->config = run_folder_config(folder.text);
     subject->manifest = run->manifest;

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* An upload of this keeps the stream busy for a hundred launches or so, on any link. */
+enum { DELAY_BYTES = 16 << 20 };
+
 /* How many slots of an operand one unit uses. */
 static uint64_t slots_used(const struct buffers *buffers, int operand)
 {
@@ -135,7 +138,24 @@ static xo_status run_and_judge(struct entrant *entrant, const struct example *ex
     return judge(entrant, example, first_slot);
 }
 
-xo_status entrant_check(struct entrant *entrant, int example_index)
+struct delay {
+    void *from, *to;
+};
+
+/* Work that is queued after this overwrites the poison. Work on another stream overtakes it. */
+static xo_status poison_late(const struct schedule *schedule, const struct delay *delay,
+                             uint64_t slot)
+{
+    const struct buffers *buffers = schedule->buffers;
+    XO_TRY(rig_copy(buffers->rig, XO_IN_GPU, delay->to, XO_IN_MAPPED, delay->from, DELAY_BYTES));
+    for (int i = 0; i < XO_MAX_OPERANDS; i++)
+        if (schedule->wanted[i] == XO_IN_GPU && operand_is(buffers, i, XO_WRITTEN) &&
+            !operand_is(buffers, i, XO_READ))
+            XO_TRY(poison(buffers, XO_IN_GPU, i, slot));
+    return xo_ok();
+}
+
+static xo_status check_once(struct entrant *entrant, int example_index, const struct delay *delay)
 {
     const struct buffers *buffers = entrant->buffers;
     const struct example *example = &buffers->examples->example[example_index];
@@ -148,14 +168,44 @@ xo_status entrant_check(struct entrant *entrant, int example_index)
     XO_TRY(lay_out(entrant, example, slot, &setup_s));
 
     XO_TRY(entrant_hook(entrant, entrant->backend->begin));
+    if (delay != NULL)
+        XO_TRY(poison_late(&entrant->schedule, delay, slot));
     const xo_status verdict = run_and_judge(entrant, example, slot, &unit_s);
     XO_TRY(entrant_hook(entrant, entrant->backend->end));
     if (verdict.code == XO_OK || verdict.code == XO_WRONG)
         XO_TRY(buffers_check_guards(buffers));
     XO_TRY(verdict);
-    if (is_first) {
+    if (is_first && delay == NULL) {
         entrant->setup_s += setup_s;
         entrant->first_unit_s = entrant->unit_s = unit_s;
     }
     return buffers_refill(buffers, entrant->schedule.home, slot, buffers->calls_per_unit);
+}
+
+/* A short kernel on the default stream has ended before its output is fetched, and so passes the
+ * plain check, though no wait covers it and only its launch would be timed. */
+static xo_status check_stream(struct entrant *entrant)
+{
+    const struct rig *rig = entrant->buffers->rig;
+    struct delay delay = {0};
+    xo_status status = rig_allocate(rig, XO_IN_MAPPED, DELAY_BYTES, &delay.from);
+    if (status.code == XO_OK)
+        status = rig_allocate(rig, XO_IN_GPU, DELAY_BYTES, &delay.to);
+    if (status.code == XO_OK)
+        status = check_once(entrant, 0, &delay);
+    rig_wait(rig);
+    rig_release(rig, XO_IN_GPU, delay.to);
+    rig_release(rig, XO_IN_MAPPED, delay.from);
+    if (status.code == XO_WRONG)
+        return xo_fail(XO_WRONG, "its work is not on request->stream, so no wait covers it");
+    return status;
+}
+
+xo_status entrant_check(struct entrant *entrant, int example_index)
+{
+    const xo_backend *backend = entrant->backend;
+    XO_TRY(check_once(entrant, example_index, NULL));
+    const bool is_on_stream = backend->side == XO_GPU && !(backend->traits & XO_SYNCHRONOUS);
+    return entrant->is_plugin && is_on_stream && example_index == 0 ? check_stream(entrant)
+                                                                    : xo_ok();
 }

@@ -17,6 +17,7 @@ struct entrant {
     const xo_backend *backend;
     void *shared;
     double startup_s;
+    bool is_plugin;
 
     struct buffers *buffers;
     struct schedule schedule; /* its state is the backend's, and is owned here */

@@ -94,7 +94,10 @@ xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_wo
         return xo_fail(XO_BAD_INPUT, "%s %s is too large: with its batch, over 2^48 elements",
                        op->name, shape_text(problem).text);
     *work = (xo_work){0};
-    XO_TRY(op->describe(problem, work));
+    const xo_status described = op->describe(problem, work);
+    /* Whatever a plug-in calls its refusal: other codes would pick other exit codes. */
+    if (described.code != XO_OK)
+        return xo_fail(XO_BAD_INPUT, "%s", described.message);
     for (int i = 0; i < XO_MAX_OPERANDS; i++) {
         xo_operand *operand = &work->operand[i];
         if ((operand->bytes > 0) != (operand->use != 0) ||

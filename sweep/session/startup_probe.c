@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/units.h"
+#include "system/child.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -112,13 +113,7 @@ static xo_status watch(const struct probe_order *order, const struct child *chil
 static xo_status how_it_ended(int wait_status, const struct startup_slate *slate)
 {
     XO_TRY(slate->process.status);
-    if (WIFSIGNALED(wait_status))
-        return xo_fail(XO_CRASHED, "died of signal %d (%s)", WTERMSIG(wait_status),
-                       strsignal(WTERMSIG(wait_status)));
-    if (WEXITSTATUS(wait_status) != 0 || slate->leaving_s == 0)
-        return xo_fail(XO_CRASHED, "ended the process, with exit code %d",
-                       WEXITSTATUS(wait_status));
-    return xo_ok();
+    return wait_status != 0 || slate->leaving_s == 0 ? child_crash(wait_status) : xo_ok();
 }
 
 static xo_status follow(const struct probe_order *order, const struct child *child)

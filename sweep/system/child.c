@@ -128,3 +128,11 @@ int child_end(struct child_process *child, int stop_fd)
     child->pid = 0;
     return status;
 }
+
+xo_status child_crash(int wait_status)
+{
+    if (WIFSIGNALED(wait_status))
+        return xo_fail(XO_CRASHED, "died of signal %d (%s)", WTERMSIG(wait_status),
+                       strsignal(WTERMSIG(wait_status)));
+    return xo_fail(XO_CRASHED, "ended the process, with exit code %d", WEXITSTATUS(wait_status));
+}

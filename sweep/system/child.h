@@ -3,6 +3,8 @@
 #ifndef SYSTEM_CHILD_H
 #define SYSTEM_CHILD_H
 
+#include <crossover/plugin.h>
+
 #include <spawn.h>
 #include <stdbool.h>
 
@@ -25,5 +27,7 @@ bool child_is_spinning(const struct child_process *child, int stop_fd);
 /* Kills what is left of it, and returns its wait status: its own, if it had ended. One that the
  * kernel is slow to take down is not waited for to the end once `stop_fd` (or -1) is readable. */
 int child_end(struct child_process *child, int stop_fd);
+/* XO_CRASHED, with the signal or exit code of a wait status. */
+xo_status child_crash(int wait_status);
 
 #endif

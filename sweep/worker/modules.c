@@ -14,6 +14,7 @@ xo_status modules_load(struct modules *modules, const char *name, struct module 
     XO_TRY(module_file_load(entry->file, &(*module)->file));
     (*module)->interface = &(*module)->file.interface;
     (*module)->startup_s = rig_now_s(&modules->rig) - start_s;
+    (*module)->is_plugin = entry->is_plugin;
     TEXT_SET((*module)->name, name);
     modules->count++;
     return xo_ok();
@@ -65,7 +66,10 @@ xo_status modules_entrant(struct modules *modules, const struct order *order, in
     struct module *module = NULL;
     XO_TRY(modules_open(modules, candidate->module, &module));
     XO_TRY(load_operation(modules, order->key.problem.op));
-    *entrant = (struct entrant){.index = index, .candidate = candidate, .shared = module->shared};
+    *entrant = (struct entrant){.index = index,
+                                .candidate = candidate,
+                                .shared = module->shared,
+                                .is_plugin = module->is_plugin};
     if (module != modules->device)
         entrant->startup_s = module->startup_s;
     if (candidate->side == XO_GPU && modules->device != NULL)

@@ -11,7 +11,7 @@ struct module {
     struct module_file file;
     const xo_module *interface; /* the file's */
     void *shared;
-    bool is_open;
+    bool is_plugin, is_open;
     double startup_s; /* loading and opening */
 };
 

@@ -93,14 +93,6 @@ static int end(struct worker *worker)
     return status;
 }
 
-static xo_status how_it_died(int status)
-{
-    if (WIFSIGNALED(status))
-        return xo_fail(XO_CRASHED, "died of signal %d (%s)", WTERMSIG(status),
-                       strsignal(WTERMSIG(status)));
-    return xo_fail(XO_CRASHED, "ended the process, with exit code %d", WEXITSTATUS(status));
-}
-
 /* Where a container runs out of memory, every process in it may be killed, so that must not come.
  */
 static xo_status check_memory(const struct worker *worker)
@@ -147,7 +139,7 @@ static xo_status end_after(struct worker *worker, xo_status failure)
     if (failure.code == XO_TIMEOUT || failure.code == XO_STOPPED)
         return failure;
     worker->kills += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-    return failure.code == XO_CRASHED ? how_it_died(status)
+    return failure.code == XO_CRASHED ? child_crash(status)
                                       : xo_fail(XO_CRASHED, "%s", failure.message);
 }
 

@@ -74,6 +74,15 @@ test_the_shipped_operation_is_verified_against_its_reference() {
     [[ $(grep -c ',openblas,cpu,.*,ok,' r/measurements.csv) == 6 ]] || fail 'not six verified rows'
 }
 
+test_work_that_is_not_on_the_stream_gets_no_time() {
+    "${CC:-cc}" -shared -fPIC -I"$source_root/sweep/include" "$source_root/tests/fakes/plugin/stray.c" -o stray.so
+    exits 1 fake ask gemv 1x1 --data resident --backends fake-cpu,stray --plugin stray.so
+    has out 'stray: wrong (its work is not on request->stream'
+    exits 0 real ask gemv 8x8 --data resident,host --calls sync,queued:4 --backends fake-cpu,fake-gpu \
+        --plugin "$build/tests/fake/lib/crossover/fake.so"
+    has out 'faster than fake-gpu'
+}
+
 test_a_changed_plugin_does_not_resume() {
     printf '%s\n' '[n]' 'op = negate' 'sizes = 8' >n.ini
     plugin p
@@ -82,6 +91,12 @@ test_a_changed_plugin_does_not_resume() {
     plugin p -O2
     exits 2 real run n.ini --plugin p.so --out r --resume
     has err plugin_hash
+}
+
+test_a_size_that_an_operation_declines_is_bad_input_and_no_lack_of_a_gpu() {
+    plugin p
+    exits 2 fake ask negate 2M --plugin p.so
+    has err 'too long for me'
 }
 
 test_a_module_of_the_first_interface_version_loads_without_the_later_members() {

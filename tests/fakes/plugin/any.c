@@ -50,6 +50,8 @@ __attribute__((constructor)) static void crash(void)
 
 static xo_status describe(const xo_problem *problem, xo_work *work)
 {
+    if (problem->dim[0] > 1 << 20)
+        return xo_fail(XO_UNSUPPORTED, "too long for me");
     const uint64_t bytes = (uint64_t)(problem->dim[0] * BATCH) * sizeof(double);
     work->operand[0] = (xo_operand){.bytes = bytes, .use = USE};
     work->tolerance = TOLERANCE;
