@@ -15,18 +15,43 @@ static uint64_t cache_bytes(void *shared)
     return ((const struct gpu *)shared)->cache_bytes;
 }
 
+static xo_status wait_for_queue(void *shared)
+{
+    struct gpu *gpu = shared;
+    gpu->downloading = (struct address_range){0};
+    return opencl_status(clFinish(gpu->stream.queue));
+}
+
+/* A driver may read the host's memory at once, ahead of a queued download that is yet to write it.
+ * NVIDIA's does. */
+static xo_status upload(struct gpu *gpu, void *to, const void *from, uint64_t bytes)
+{
+    const xo_opencl_place there = locate(&gpu->stream, to);
+    if ((uintptr_t)from < gpu->downloading.end && (uintptr_t)from + bytes > gpu->downloading.start)
+        XO_TRY(wait_for_queue(gpu));
+    return opencl_status(clEnqueueWriteBuffer(gpu->stream.queue, there.buffer, CL_FALSE,
+                                              there.offset_bytes, bytes, from, 0, NULL, NULL));
+}
+
+static xo_status download(struct gpu *gpu, void *to, const void *from, uint64_t bytes)
+{
+    const xo_opencl_place there = locate(&gpu->stream, from);
+    struct address_range *range = &gpu->downloading;
+    if (range->end == 0 || (uintptr_t)to < range->start)
+        range->start = (uintptr_t)to;
+    if ((uintptr_t)to + bytes > range->end)
+        range->end = (uintptr_t)to + bytes;
+    return opencl_status(clEnqueueReadBuffer(gpu->stream.queue, there.buffer, CL_FALSE,
+                                             there.offset_bytes, bytes, to, 0, NULL, NULL));
+}
+
 static xo_status copy(void *shared, xo_direction direction, void *to, const void *from,
                       uint64_t bytes)
 {
+    if (direction != XO_WITHIN_GPU)
+        return (direction == XO_UPLOAD ? upload : download)(shared, to, from, bytes);
     const xo_opencl_stream *stream = stream_of(shared);
-    const xo_opencl_place there = locate(stream, direction == XO_DOWNLOAD ? from : to);
-    if (direction == XO_UPLOAD)
-        return opencl_status(clEnqueueWriteBuffer(stream->queue, there.buffer, CL_FALSE,
-                                                  there.offset_bytes, bytes, from, 0, NULL, NULL));
-    if (direction == XO_DOWNLOAD)
-        return opencl_status(clEnqueueReadBuffer(stream->queue, there.buffer, CL_FALSE,
-                                                 there.offset_bytes, bytes, to, 0, NULL, NULL));
-    const xo_opencl_place source = locate(stream, from);
+    const xo_opencl_place source = locate(stream, from), there = locate(stream, to);
     return opencl_status(clEnqueueCopyBuffer(stream->queue, source.buffer, there.buffer,
                                              source.offset_bytes, there.offset_bytes, bytes, 0,
                                              NULL, NULL));
@@ -35,11 +60,6 @@ static xo_status copy(void *shared, xo_direction direction, void *to, const void
 static xo_status set(void *shared, void *to, int byte, uint64_t bytes)
 {
     return opencl_fill(stream_of(shared), to, (unsigned char)byte, bytes);
-}
-
-static xo_status wait_for_queue(void *shared)
-{
-    return opencl_status(clFinish(((const struct gpu *)shared)->stream.queue));
 }
 
 /* A queue that takes times is slower at every command, so only a process that asks gets one. */

@@ -20,6 +20,9 @@ struct gpu {
     cl_ulong memory_bytes, cache_bytes;
     size_t alignment_bytes;                /* of a sub-buffer */
     struct allocation *in_gpu, *in_pinned; /* the newest first */
+    struct address_range {
+        uintptr_t start, end;
+    } downloading; /* encloses the host memory of all downloads since the last wait */
     cl_event marks[2];
     bool is_profiling;
 };

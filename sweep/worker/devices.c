@@ -86,7 +86,7 @@ static bool has_other_uses(const struct catalog *catalog, const struct module *m
 
 /* Listing starts a driver, so a module is asked only if one of its devices might be used. */
 static void try_module(struct modules *modules, struct catalog *catalog, int index,
-                       const struct module *module)
+                       struct module *module)
 {
     if (catalog->is_gpu_recorded && rank_of(module) == RANK_OTHER) {
         TEXT_SET(catalog->modules[index].why_unavailable, "--gpu-from was given");
@@ -99,7 +99,10 @@ static void try_module(struct modules *modules, struct catalog *catalog, int ind
     xo_status status = xo_fail(XO_UNSUPPORTED, "another device is in use");
     if (may_serve || catalog->lists_all_devices) {
         engine_heartbeat(&modules->engine, index);
+        const double start_s = engine_now_s(&modules->engine);
         status = list_devices(catalog, index, module);
+        /* A program pays for starting the driver too, and opening the device no longer will. */
+        module->startup_s += engine_now_s(&modules->engine) - start_s;
         if (status.code == XO_OK)
             status = open_one_of(modules, catalog, first);
         catalog->has_idle_driver |=

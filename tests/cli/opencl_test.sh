@@ -37,6 +37,26 @@ test_a_c2r_that_takes_several_kernels_is_right_wherever_its_input_lies() {
     csv_is r/measurements.csv backend,status vkfft,ok
 }
 
+with_nvidias_habits() {
+    cc -shared -fPIC "$source_root/tests/fakes/libraries/opencl_as_nvidia.c" -ldl -o as_nvidia.so
+    LD_PRELOAD=$PWD/as_nvidia.so exits 0 on_pocl run c.ini --out r
+}
+
+test_a_queued_call_uploads_what_the_last_one_downloaded() {
+    needs_pocl clblast
+    printf '%s\n' '[chain]' 'op = axpy' 'shape = 15' 'calls = queued:3' 'iterations = 1' 'sides = gpu' >c.ini
+    with_nvidias_habits
+    csv_is r/measurements.csv backend,status clblast,ok
+}
+
+test_starting_the_driver_counts_as_start_up() {
+    needs_pocl
+    printf '%s\n' '[floor]' 'op = noop' 'iterations = 1' >c.ini
+    with_nvidias_habits
+    query csv r/measurements.csv startup_s | awk '{ seconds = $1 } END { exit !(seconds >= 0.7) }' ||
+        fail 'startup_s lacks the 0.7 s for which the driver slept'
+}
+
 test_a_cpu_is_used_only_when_named() {
     needs_pocl
     POCL_DEVICES='pthread basic' exits 0 real list
