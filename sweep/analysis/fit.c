@@ -61,10 +61,21 @@ static void add_win(struct samples_of_curve *samples, enum winner winner, double
     streak->evidence += pow(deviations(&samples->points[at], winner, log1p(tie)), 2);
 }
 
+/* When the candidate that leads at the neighbouring sizes has a disturbed race, a slower one leads
+ * in its place. Returns by how much that one is slower than both neighbours. */
+static double stand_in_excess(const struct measurement *before, const struct measurement *row,
+                              const struct measurement *after)
+{
+    if (is_same_candidate(row, before) || is_same_candidate(row, after))
+        return 0;
+    return fmax(log(row->time_s.value / fmax(before->time_s.value, after->time_s.value)), 0);
+}
+
 static struct samples_of_curve take_samples(const struct curve *curve, const char *backend,
                                             struct fit *fit)
 {
     struct samples_of_curve samples = {0};
+    struct verdict before = {0}, last = {0};
     for (size_t i = 0; i < curve->race_count; i++) {
         const struct race *race = curve->races[i];
         const struct verdict verdict = race_verdict(race, backend);
@@ -78,6 +89,12 @@ static struct samples_of_curve take_samples(const struct curve *curve, const cha
             /* Estimates that lie between the same recorded sizes are off alike. */
             .bias = measurement_is_estimated(verdict.gpu) ? deviation_of(verdict.gpu->time_s) : 0,
             .process = verdict.cpu->process > 0 ? verdict.cpu->process : race->attempt};
+        if (samples.count >= 2)
+            samples.points[samples.count - 1].variance +=
+                pow(stand_in_excess(before.cpu, last.cpu, verdict.cpu), 2) +
+                pow(stand_in_excess(before.gpu, last.gpu, verdict.gpu), 2);
+        before = last;
+        last = verdict;
         APPEND(samples.points, samples.count, point);
         fit->size_from = samples.count == 1 ? race->key.size : fit->size_from;
         fit->size_to = race->key.size;

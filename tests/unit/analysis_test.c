@@ -228,6 +228,29 @@ static void one_disturbed_race_does_not_move_a_crossover(void **state)
     }
 }
 
+/* Too many for the line alone to tell them from the rest. */
+static void slower_settings_that_lead_by_chance_do_not_move_a_crossover(void **state)
+{
+    (void)state;
+    enum { SIZES = 9, TRUE_SIZE = 720 };
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[SIZES];
+    const struct race *curve[SIZES];
+    for (int64_t i = 0; i < SIZES; i++) {
+        const int64_t size = 640 + 20 * i;
+        assert_ok(key_resize(&key, size, 0));
+        races[i] =
+            race_with_speedup(&key, 1, pow((double)size / TRUE_SIZE, 2) * (i % 2 == 1 ? 1.4 : 1));
+        races[i].rows[0].setting.threads = i % 2 == 1 ? 12 : 16;
+        curve[i] = &races[i];
+    }
+    const struct fit fit = fit_curve(&(struct curve){curve, SIZES}, "cublas");
+    assert_int_equal(fit.count, 1);
+    assert_near(fit.crossovers->size.value, TRUE_SIZE, 0.02);
+    for (size_t i = 0; i < SIZES; i++)
+        free(races[i].rows);
+}
+
 static void a_caveat_is_shown_whoever_wins(void **state)
 {
     (void)state;
@@ -359,6 +382,7 @@ int main(void)
         cmocka_unit_test(bands_leave_unclear_and_unmeasured_sizes_to_neither_side),
         cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
+        cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
         cmocka_unit_test(a_caveat_is_shown_whoever_wins),
         cmocka_unit_test(break_even_repays_the_difference_in_one_time_costs),
         cmocka_unit_test(a_rate_is_set_against_the_limit_that_binds_it),

@@ -17,11 +17,12 @@ struct result {
 };
 
 /* A model gives NaN for a size at which the GPU has no time. */
-static struct result follow(const char *keys, model speedup_at)
+static struct result follow_for(enum purpose purpose, const char *keys, model speedup_at)
 {
     struct config config;
     struct record record = {0};
     assert_ok(config_from(phrase_of("[s]\n%s\n", keys).text, &config));
+    config.sweeps->policy.purpose = purpose;
     for (struct plan plan; (plan = plan_next(&config, &record, NULL)).count > 0; free(plan.tasks)) {
         for (const struct task *task = plan.tasks; task < plan.tasks + plan.count; task++) {
             const double speedup = speedup_at(task->key.size, plan.process);
@@ -45,6 +46,11 @@ static struct result follow(const char *keys, model speedup_at)
     record_release(&record);
     config_release(&config);
     return result;
+}
+
+static struct result follow(const char *keys, model speedup_at)
+{
+    return follow_for(PURPOSE_RECORD, keys, speedup_at);
 }
 
 static double slope_to_700(int64_t size, int64_t process)
@@ -78,6 +84,19 @@ static void processes_that_disagree_widen_the_interval(void **state)
     assert_true(crossover_margin(result.fit.crossovers) >
                 1.5 * crossover_margin(steady.fit.crossovers));
     assert_true(result.fit.crossovers->size.low < 700 && 700 < result.fit.crossovers->size.high);
+}
+
+static double shallow_slope(int64_t size, int64_t process)
+{
+    (void)process;
+    return pow((double)size / 700, 0.25);
+}
+
+static void in_a_hurry_only_a_wide_interval_gets_a_third_process(void **state)
+{
+    (void)state;
+    assert_int_equal(follow_for(PURPOSE_CROSSOVER, "op = gemv", slope_to_700).processes, 2);
+    assert_int_equal(follow_for(PURPOSE_CROSSOVER, "op = gemv", shallow_slope).processes, 3);
 }
 
 static double step_at_700(int64_t size, int64_t process)
@@ -181,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_smooth_crossover_is_found_by_more_than_one_process),
         cmocka_unit_test(processes_that_disagree_widen_the_interval),
+        cmocka_unit_test(in_a_hurry_only_a_wide_interval_gets_a_third_process),
         cmocka_unit_test(a_step_stays_a_step),
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
         cmocka_unit_test(alternating_winners_make_one_crossover),
