@@ -11,6 +11,16 @@ FILENAME ~ /thresholds.csv$/ && field("crossover") != "" && field("winner_above"
     from[curve, run] = field("crossover_low") + 0; to[curve, run] = field("crossover_high") + 0
 }
 
+FILENAME ~ /(default|full)-[a-z]*\/speedup.csv$/ {
+    question = field("op") " " field("shape") " " field("backend")
+    if (field("sweep") != "ask" || field("backend") !~ /^(plain|best)$/) next
+    verdict = sprintf("%s %.3gx", field("winner"), field("speedup"))
+    if (FILENAME ~ /default-[a-z]*\/speedup.csv$/) { side[question] = field("winner"); shown[question] = verdict }
+    else target(question ": sides that differ from --full", side[question] != field("winner"), "<=", 0,
+                shown[question] " and " verdict)
+    next
+}
+
 FILENAME ~ /speedup.csv$/ && field("winner") != "unmeasured" {
     curve = field("op") " " field("data") " " field("backend")
     size = field("size") + 0; winner = field("winner")
