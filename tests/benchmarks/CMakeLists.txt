@@ -46,3 +46,13 @@ if(TARGET backend_cufft)
     target_compile_definitions(filter_cost PRIVATE HAVE_CUFFT)
     target_link_libraries(filter_cost PRIVATE CUDA::cufft CUDA::cudart)
 endif()
+
+# For trace-ports, which times the advice to stay on the CPU with another setting.
+add_library(with_mkl MODULE with_mkl.c)
+target_include_directories(with_mkl PRIVATE ${PROJECT_SOURCE_DIR}/backends ${FFTWF_INCLUDE_DIRS}
+    $<TARGET_PROPERTY:openblas::openblas,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(with_mkl PRIVATE ${CMAKE_DL_LIBS})
+add_library(with_measured_plans MODULE with_measured_plans.c)
+target_link_libraries(with_measured_plans PRIVATE ${FFTWF_OMP_LIBRARY} PkgConfig::FFTWF OpenMP::OpenMP_C)
+set_target_properties(with_mkl with_measured_plans PROPERTIES
+    PREFIX "" C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
