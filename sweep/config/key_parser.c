@@ -21,6 +21,11 @@ xo_status parse_operation(const char *text, const xo_operation **op, xo_type *ty
     *op = operation_named(alias != NULL ? alias->op : text);
     if (*op != NULL && (alias == NULL || strcasecmp(alias->name, name) == 0))
         return xo_ok();
+    if (word_index("hgemm, hgemv", name) >= 0)
+        return xo_fail(XO_BAD_INPUT, "for half precision, write %s with the type f16", name + 1);
+    if (word_index("eig, eigvals, geev, sgeev, dgeev", name) >= 0)
+        return xo_fail(XO_BAD_INPUT, "%s is not raced; eigh is, but only for symmetric matrices",
+                       text);
     const char *letter = strchrnul(BLAS_LETTERS, tolower((unsigned char)name[0]));
     if (*letter == '\0' ||
         (*op == NULL &&

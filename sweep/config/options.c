@@ -86,12 +86,14 @@ static xo_status check_no_batch_in_shape(const struct draft *draft, const char *
         batch.rank == 1 && shape.rank == max_rank)
         return xo_fail(
             XO_BAD_INPUT,
-            "'%.100s' has %d dimensions, but %s takes %d; if the first is the number of "
+            "'%.100s' has %d dimensions, but %s takes %d%s; if the first is the number of "
             "problems, write: %.250s",
             item, max_rank + 1,
             draft->alias != NULL && draft->alias->max_rank > 0 ? draft->alias->name
                                                                : draft->op->name,
             max_rank,
+            word_index("symv, factor, eigh", draft->op->name) >= 0 ? ", the side of a square matrix"
+                                                                   : "",
             batch_example(draft, pattern_text(&shape).text, pattern_text(&batch).text).text);
     if (draft->alias == NULL || !draft->alias->is_batched)
         return xo_ok();

@@ -56,6 +56,36 @@ static void add_candidate(struct table *table, const struct race *race,
         table_add(table, STYLE_PLAIN, cells[i].text);
 }
 
+/* Whether every setting of the row's backend declined, and for the same reason. */
+static bool backend_declined(const struct race *race, const struct measurement *row)
+{
+    for (const struct measurement *other = race->rows; other < race->rows + race->row_count;
+         other++)
+        if (strcmp(other->backend, row->backend) == 0 &&
+            (other->status != XO_UNSUPPORTED || measurement_is_cut_short(other) ||
+             strcmp(other->notes.remarks, row->notes.remarks) != 0))
+            return false;
+    return strcmp(row->backend, NO_BACKEND) != 0 && row->notes.remarks[0] != '\0';
+}
+
+/* One that declined with a caveat is told beside the verdict, where that matters. */
+static void print_failures(const struct terminal *terminal, const struct race *race)
+{
+    struct phrase declined = {""};
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++) {
+        if (row->status == XO_OK || measurement_is_cut_short(row) ||
+            (row->status == XO_UNSUPPORTED && has_caveats(&row->notes)) ||
+            word_index(declined.text, row->backend) >= 0)
+            continue;
+        struct phrase words = failure_words(row);
+        if (backend_declined(race, row)) {
+            phrase_join(&declined, ", ", row->backend);
+            words = phrase_of("%s declined: %s", row->info.title, row->notes.remarks);
+        }
+        print_paragraph(terminal, STYLE_FAINT, 2, words.text);
+    }
+}
+
 static void print_candidates(const struct terminal *terminal, const struct race *race,
                              const struct limits *limits)
 {
@@ -67,15 +97,10 @@ static void print_candidates(const struct terminal *terminal, const struct race 
                        phrase_of(", candidate, time, , p99, calls, %s, GB/s, share of bandwidth",
                                  curve_rate_unit(&(struct curve){&race, 1}))
                            .text);
-    size_t timed = 0;
-    for (; timed < race->row_count && rows[timed].status == XO_OK; timed++)
-        add_candidate(&table, race, &rows[timed], limits);
+    for (size_t i = 0; i < race->row_count && rows[i].status == XO_OK; i++)
+        add_candidate(&table, race, &rows[i], limits);
     table_print(&table, terminal, true);
-    /* One that declined with a caveat is told beside the verdict, where that matters. */
-    for (size_t i = timed; i < race->row_count; i++)
-        if (!measurement_is_cut_short(&rows[i]) &&
-            (rows[i].status != XO_UNSUPPORTED || !has_caveats(&rows[i].notes)))
-            print_paragraph(terminal, STYLE_FAINT, 2, failure_words(&rows[i]).text);
+    print_failures(terminal, race);
     free(rows);
 
     const double gb_per_s[] = {limits->host_gb_per_s, limits->gpu_gb_per_s, limits->link_gb_per_s};

@@ -91,6 +91,11 @@ test_each_estimated_crossover_is_labelled() {
     has out 'matrix resident (GPU estimated)'
 }
 
+test_a_backend_that_declines_at_every_setting_is_named_once() {
+    exits 0 real ask gemv 8 --type f16 --backends openblas,simd --threads 1,2 --iterations 1 --within 0
+    (($(grep -c 'simd.* declined' out) == 1)) || fail 'simd does not decline in one line'
+}
+
 test_a_dry_run_measures_and_stores_nothing() {
     exits 0 ask gemv NxN --sizes 8..32 --dry-run --out a
     has out 'N = 8, 16, 32'
