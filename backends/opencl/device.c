@@ -33,9 +33,14 @@ static xo_status upload(struct gpu *gpu, void *to, const void *from, uint64_t by
                                               there.offset_bytes, bytes, from, 0, NULL, NULL));
 }
 
+/* Into pageable memory it blocks, as CUDA's does and as programs have it. On NVIDIA's driver, a
+ * queued read and a wait can take 35 microseconds longer. */
 static xo_status download(struct gpu *gpu, void *to, const void *from, uint64_t bytes)
 {
     const xo_opencl_place there = locate(&gpu->stream, from);
+    if (!is_pinned(gpu, to))
+        return opencl_status(clEnqueueReadBuffer(gpu->stream.queue, there.buffer, CL_TRUE,
+                                                 there.offset_bytes, bytes, to, 0, NULL, NULL));
     struct address_range *range = &gpu->downloading;
     if (range->end == 0 || (uintptr_t)to < range->start)
         range->start = (uintptr_t)to;

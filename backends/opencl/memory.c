@@ -113,6 +113,14 @@ uint64_t unallocated_bytes(void *shared)
     return left;
 }
 
+bool is_pinned(const struct gpu *gpu, const void *address)
+{
+    for (const struct allocation *at = gpu->in_pinned; at != NULL; at = at->next)
+        if ((uintptr_t)address - (uintptr_t)at->address < at->bytes)
+            return true;
+    return false;
+}
+
 xo_opencl_place locate(const xo_opencl_stream *stream, const void *address)
 {
     for (const struct allocation *at = ((const struct gpu *)stream)->in_gpu; at != NULL;

@@ -22,7 +22,7 @@ struct gpu {
     struct allocation *in_gpu, *in_pinned; /* the newest first */
     struct address_range {
         uintptr_t start, end;
-    } downloading; /* encloses the host memory of all downloads since the last wait */
+    } downloading; /* encloses the host memory of all queued downloads since the last wait */
     cl_event marks[2];
     bool is_profiling;
 };
@@ -42,6 +42,7 @@ xo_status open_gpu(int number, void **shared);
 xo_status allocate_buffer(void *shared, xo_place place, uint64_t bytes, void **memory);
 void release_buffer(void *shared, xo_place place, void *memory);
 uint64_t unallocated_bytes(void *shared);
+bool is_pinned(const struct gpu *gpu, const void *address);
 xo_opencl_place locate(const xo_opencl_stream *stream, const void *address);
 
 #endif

@@ -56,3 +56,8 @@ add_library(with_measured_plans MODULE with_measured_plans.c)
 target_link_libraries(with_measured_plans PRIVATE ${FFTWF_OMP_LIBRARY} PkgConfig::FFTWF OpenMP::OpenMP_C)
 set_target_properties(with_mkl with_measured_plans PROPERTIES
     PREFIX "" C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+if(TARGET backend_opencl)
+    add_executable(opencl_floor opencl_floor.c)
+    target_link_libraries(opencl_floor PRIVATE core OpenCL::OpenCL)
+endif()

@@ -44,7 +44,8 @@ with_nvidias_habits() {
 
 test_a_queued_call_uploads_what_the_last_one_downloaded() {
     needs_pocl clblast
-    printf '%s\n' '[chain]' 'op = axpy' 'shape = 15' 'calls = queued:3' 'iterations = 1' 'sides = gpu' >c.ini
+    printf '%s\n' '[chain]' 'op = axpy' 'shape = 15' 'calls = queued:3' 'memory = pageable, pinned' \
+        'iterations = 1' 'sides = gpu' >c.ini
     with_nvidias_habits
     csv_is r/measurements.csv backend,status clblast,ok
 }
