@@ -3,6 +3,8 @@
 #include "reuse.h"
 
 enum { MAX_PROBES = 64 };
+/* Of short calls. Primes, so as not to fall in step with a program's loops. */
+enum { TIMED_ONE_IN = 7, COMPARED_ONE_IN = 61 };
 
 /* As the table fills, new shapes share a counter with ever more of their neighbours. */
 static const struct {
@@ -19,8 +21,10 @@ static inline uint64_t leading_part(int64_t length, int leading_bits)
 /* A sum of products with random odd numbers, which unlike a chain of them run side by side. */
 static inline uint64_t key_of(const struct traced_problem *problem, uint32_t site, int leading_bits)
 {
-    uint64_t kind;
-    memcpy(&kind, problem, sizeof kind);
+    /* Field by field: one wide load would have to wait until their stores reach the cache. */
+    const uint64_t kind = problem->variant + ((uint64_t)problem->op << 20) +
+                          ((uint64_t)problem->type << 28) + ((uint64_t)problem->rank << 36) +
+                          ((uint64_t)problem->approximations << 44);
     const uint32_t owner =
         owns_counters() ? thread_number : SEPARATE_THREADS + thread_number % SEPARATE_THREADS;
     const uint64_t sum = hash_word(0, kind) +
@@ -82,6 +86,15 @@ static struct counter *counter_for(const struct call *call, const struct site *s
     return first->key == key ? first : search_counters(call, site, problem);
 }
 
+/* Calls of one exact problem take about equally long, and an outlier stands for no others. */
+static bool may_go_untimed(const struct counter *counter)
+{
+    return counter != NULL && counter->problem.op != OP_NONE &&
+           !(counter->problem.approximations & APPROXIMATE_SHAPE) &&
+           !is_sample_due(counter, TIMED_ONE_IN) &&
+           counter->last_ticks * counter->count <= 2 * counter->ticks;
+}
+
 void begin_timing(const struct call *call, const struct site *site, struct timing *timing)
 {
     timing->count = NULL;
@@ -94,25 +107,38 @@ void begin_timing(const struct call *call, const struct site *site, struct timin
     timing->count = counter != NULL ? &counter->count : &shared->count;
     timing->ticks = counter != NULL ? &counter->ticks : &shared->ticks;
     timing->is_own = counter != NULL && owns_counters();
-    if (counter != NULL && call->problem.op != OP_NONE && is_reuse_due(counter))
+    if (counter != NULL && call->problem.op != OP_NONE && is_sample_due(counter, COMPARED_ONE_IN))
         note_reuse(counter, call->inputs);
     timing->lane = &shared_tables->lanes[(thread_number - 1) % MAX_LANES];
+    timing->counter = counter;
+    timing->start_tick = 0;
+    if (may_go_untimed(counter))
+        return;
     timing->lane->open_site = site->shared;
     timing->lane->open_tick = timing->start_tick = ticks_now();
 }
 
-void end_timing(const struct timing *timing)
+static uint64_t stop_clock(const struct timing *timing)
 {
-    if (timing->count == NULL || !is_recording())
-        return;
     const uint64_t now = ticks_now(),
                    ticks = now > timing->start_tick ? now - timing->start_tick : 0;
     struct lane *lane = timing->lane;
     if (lane->first_tick == 0)
         lane->first_tick = timing->start_tick;
     lane->last_tick = now;
-    lane->busy_ticks += ticks;
     lane->open_tick = 0;
+    if (timing->counter != NULL)
+        atomic_store_explicit(&timing->counter->last_ticks, ticks, memory_order_relaxed);
+    return ticks;
+}
+
+void end_timing(const struct timing *timing)
+{
+    if (timing->count == NULL || !is_recording())
+        return;
+    const uint64_t ticks =
+        timing->start_tick != 0 ? stop_clock(timing) : timing->counter->last_ticks;
+    timing->lane->busy_ticks += ticks;
     add_to(timing->ticks, ticks, timing->is_own);
     add_to(timing->count, 1, timing->is_own);
 }

@@ -8,8 +8,9 @@
 struct timing {
     _Atomic uint64_t *count, *ticks; /* NULL for a call that is not counted */
     bool is_own;                     /* no other thread adds to them */
+    struct counter *counter;         /* NULL if there was no room for one */
     struct lane *lane;
-    uint64_t start_tick;
+    uint64_t start_tick; /* 0 for a call that is taken to last as long as the last timed one */
 };
 
 void begin_timing(const struct call *call, const struct site *site, struct timing *timing);

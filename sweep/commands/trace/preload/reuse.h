@@ -7,12 +7,13 @@
 
 void note_reuse(struct counter *counter, const struct input inputs[MAX_INPUTS]);
 
-/* No GPU wins a call this short, so after the first few only a share of them is looked at. */
-static inline bool is_reuse_due(const struct counter *counter)
+/* After the first few short calls, only a share of them is looked at. No GPU wins them, and that
+ * would add too much to them. */
+static inline bool is_sample_due(const struct counter *counter, uint64_t one_in)
 {
-    enum { FIRST_CALLS = 1024, SHORT_US = 2, ONE_IN = 61 };
+    enum { FIRST_CALLS = 1024, SHORT_US = 8 };
     const uint64_t count = counter->count;
-    return count < FIRST_CALLS || count % ONE_IN == 0 ||
+    return count < FIRST_CALLS || count % one_in == 0 ||
            counter->ticks > count * SHORT_US * shared_tables->ticks_per_us;
 }
 

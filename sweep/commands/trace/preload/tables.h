@@ -94,6 +94,7 @@ struct input_reuse {
 struct counter {
     _Alignas(64) _Atomic uint64_t key; /* 0 while it is free */
     _Atomic uint64_t count, ticks;
+    _Atomic uint64_t last_ticks; /* of the last call that was timed */
     struct traced_problem problem;
     _Atomic uint64_t dim_sums[3]; /* with APPROXIMATE_SHAPE */
     uint32_t site, threads;       /* the library's; 0 if not known */

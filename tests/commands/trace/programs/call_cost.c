@@ -36,8 +36,9 @@ static const struct workload {
     const char *name;
     void (*call)(const struct routines *, int);
     int size, calls;
-} WORKLOADS[] = {{"dot", dot, 8, 2000},   {"gemv", gemv, 4, 2000}, {"gemm", gemm, 4, 2000},
-                 {"gemv", gemv, 320, 50}, {"gemm", gemm, 64, 50},  {"gemm", gemm, 128, 10}};
+} WORKLOADS[] = {{"dot", dot, 8, 2000},    {"gemv", gemv, 4, 2000}, {"gemm", gemm, 4, 2000},
+                 {"gemv", gemv, 128, 100}, {"gemv", gemv, 320, 50}, {"gemm", gemm, 64, 50},
+                 {"gemm", gemm, 128, 10}};
 
 static double call_ns(const struct workload *workload, const struct routines *routines)
 {
