@@ -160,6 +160,7 @@ test_only_an_operand_that_stays_the_same_is_reused() {
 64x64,A
 63x64,
 62x64,
+8x64,A
 END
 }
 

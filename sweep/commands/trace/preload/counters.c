@@ -3,8 +3,6 @@
 #include "reuse.h"
 
 enum { MAX_PROBES = 64 };
-/* Of short calls. Primes, so as not to fall in step with a program's loops. */
-enum { TIMED_ONE_IN = 7, COMPARED_ONE_IN = 61 };
 
 /* As the table fills, new shapes share a counter with ever more of their neighbours. */
 static const struct {
@@ -86,13 +84,35 @@ static struct counter *counter_for(const struct call *call, const struct site *s
     return first->key == key ? first : search_counters(call, site, problem);
 }
 
-/* Calls of one exact problem take about equally long, and an outlier stands for no others. */
+/* Looking at every call would add too much to short ones, which no GPU wins. So after the first
+ * few, they are all counted but only some are looked at. */
+static bool is_short(const struct counter *counter)
+{
+    enum { FIRST_CALLS = 1024, MEAN_US = 10 };
+    const uint64_t count = counter->count;
+    return count >= FIRST_CALLS && counter->ticks <= count * MEAN_US * shared_tables->ticks_per_us;
+}
+
+/* Short calls are compared in bursts, each after a burst that only takes note of the inputs. */
+static void look_at_inputs(struct counter *counter, const struct call *call)
+{
+    enum { PERIOD = 251, BURST = 8 };
+    const uint64_t burst = counter->count % PERIOD / BURST;
+    if (burst == 1 || !is_short(counter))
+        note_reuse(counter, call->inputs);
+    else if (burst == 0)
+        remember_inputs(counter, call->inputs);
+}
+
+/* One call in eight is timed, at uneven intervals, so as not to fall in step with a loop. It stands
+ * for the next ones, if they have the very same problem and it was not held up. */
 static bool may_go_untimed(const struct counter *counter)
 {
+    enum { HELD_UP_US = 50 };
     return counter != NULL && counter->problem.op != OP_NONE &&
-           !(counter->problem.approximations & APPROXIMATE_SHAPE) &&
-           !is_sample_due(counter, TIMED_ONE_IN) &&
-           counter->last_ticks * counter->count <= 2 * counter->ticks;
+           !(counter->problem.approximations & APPROXIMATE_SHAPE) && is_short(counter) &&
+           hash_word(0, counter->count) > UINT64_MAX / 8 &&
+           counter->last_ticks <= HELD_UP_US * shared_tables->ticks_per_us;
 }
 
 void begin_timing(const struct call *call, const struct site *site, struct timing *timing)
@@ -107,8 +127,8 @@ void begin_timing(const struct call *call, const struct site *site, struct timin
     timing->count = counter != NULL ? &counter->count : &shared->count;
     timing->ticks = counter != NULL ? &counter->ticks : &shared->ticks;
     timing->is_own = counter != NULL && owns_counters();
-    if (counter != NULL && call->problem.op != OP_NONE && is_sample_due(counter, COMPARED_ONE_IN))
-        note_reuse(counter, call->inputs);
+    if (counter != NULL && call->problem.op != OP_NONE)
+        look_at_inputs(counter, call);
     timing->lane = &shared_tables->lanes[(thread_number - 1) % MAX_LANES];
     timing->counter = counter;
     timing->start_tick = 0;

@@ -71,19 +71,27 @@ static __attribute__((noinline)) void compare_whole(struct input_reuse *reuse,
     reuse->spent_ticks += ticks_now() - start_tick;
 }
 
-static void note_input(const struct counter *counter, struct input_reuse *reuse,
-                       const struct input *input)
+/* Returns whether the input differs from the last one that was seen at its address. */
+static bool update_fingerprint(struct input_reuse *reuse, const struct input *input)
 {
     const uint64_t address = (uintptr_t)input->start;
     const uint64_t place = hash_word((uintptr_t)reuse << 16, address);
     const uint64_t fingerprint =
         place + sample(input) + (uint64_t)(input->length << 32 ^ input->lines);
     _Atomic uint64_t *last = &fingerprints[place % MAX_FINGERPRINTS];
-    if (atomic_load_explicit(last, memory_order_relaxed) != fingerprint) {
-        atomic_store_explicit(last, fingerprint, memory_order_relaxed);
-        reuse->address = reuse->address == address ? 0 : reuse->address;
+    if (atomic_load_explicit(last, memory_order_relaxed) == fingerprint)
+        return false;
+    atomic_store_explicit(last, fingerprint, memory_order_relaxed);
+    reuse->address = reuse->address == address ? 0 : reuse->address;
+    return true;
+}
+
+static void note_input(const struct counter *counter, struct input_reuse *reuse,
+                       const struct input *input)
+{
+    const uint64_t address = (uintptr_t)input->start;
+    if (update_fingerprint(reuse, input))
         return;
-    }
     add_to(&reuse->unchanged, 1, owns_counters());
     const uint64_t bytes = (uint64_t)(input->length * input->lines) * input->element_bytes;
     const uint64_t cost = (bytes / HASHED_BYTES_PER_US + 1) * shared_tables->ticks_per_us;
@@ -102,4 +110,11 @@ void note_reuse(struct counter *counter, const struct input inputs[MAX_INPUTS])
     for (int i = 0; i < MAX_INPUTS; i++)
         if (inputs[i].start != NULL)
             note_input(counter, &counter->inputs[i], &inputs[i]);
+}
+
+void remember_inputs(struct counter *counter, const struct input inputs[MAX_INPUTS])
+{
+    for (int i = 0; i < MAX_INPUTS; i++)
+        if (inputs[i].start != NULL)
+            update_fingerprint(&counter->inputs[i], &inputs[i]);
 }

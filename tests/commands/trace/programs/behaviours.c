@@ -96,6 +96,11 @@ static void reuse(void)
             x[0] = (float)call;
             cblas_sgemv(CblasRowMajor, CblasNoTrans, rows, ORDER, 1, a, ORDER, x, 1, 0, y, 1);
         }
+    for (int call = 0; call < 20000; call++) { /* a new matrix for every 50 short calls */
+        a[0] = (float)(call - call % 50);
+        x[0] = (float)call;
+        cblas_sgemv(CblasRowMajor, CblasNoTrans, 8, ORDER, 1, a, ORDER, x, 1, 0, y, 1);
+    }
 }
 
 /* Replaces the library's handler of bad arguments, as R's and Octave's do. */
