@@ -51,9 +51,8 @@ static double deviation_of(struct estimate estimate)
     return log(estimate.high / estimate.low) / (2 * 1.96);
 }
 
-static void add_win(struct samples_of_curve *samples, enum winner winner, double tie)
+static void add_win(struct samples_of_curve *samples, size_t at, enum winner winner, double tie)
 {
-    const size_t at = samples->count - 1;
     if (samples->streak_count == 0 || samples->streaks[samples->streak_count - 1].winner != winner)
         APPEND(samples->streaks, samples->streak_count, ((struct streak){at, at, winner, 0}));
     struct streak *streak = &samples->streaks[samples->streak_count - 1];
@@ -61,8 +60,9 @@ static void add_win(struct samples_of_curve *samples, enum winner winner, double
     streak->evidence += pow(deviations(&samples->points[at], winner, log1p(tie)), 2);
 }
 
-/* When the candidate that leads at the neighbouring sizes has a disturbed race, a slower one leads
- * in its place. Returns by how much that one is slower than both neighbours. */
+/* If a side's best candidate has a disturbed race, a slower one leads in its place. So where the
+ * leader differs from those at both neighbouring sizes, this is by how much it is slower than both.
+ */
 static double stand_in_excess(const struct measurement *before, const struct measurement *row,
                               const struct measurement *after)
 {
@@ -71,41 +71,57 @@ static double stand_in_excess(const struct measurement *before, const struct mea
     return fmax(log(row->time_s.value / fmax(before->time_s.value, after->time_s.value)), 0);
 }
 
+struct judged_race {
+    const struct race *race;
+    struct verdict verdict;
+};
+
+static struct point point_of(const struct judged_race *judged, bool has_neighbours)
+{
+    const struct verdict *verdict = &judged->verdict;
+    struct point point = {
+        .x = log(fmax((double)judged->race->key.size, 1)),
+        .y = log(verdict->speedup.value),
+        .variance = pow(deviation_of(verdict->speedup), 2) +
+                    (has_caveats(&verdict->cpu->notes) ? pow(DOUBTED_DEVIATION, 2) : 0),
+        /* Estimates that lie between the same recorded sizes are off alike. */
+        .bias = measurement_is_estimated(verdict->gpu) ? deviation_of(verdict->gpu->time_s) : 0,
+        .process = verdict->cpu->process > 0 ? verdict->cpu->process : judged->race->attempt};
+    /* What a second attempt finds again is no disturbance. */
+    if (has_neighbours && judged->race->attempt == 1) {
+        const struct verdict *before = &judged[-1].verdict, *after = &judged[1].verdict;
+        point.variance += pow(stand_in_excess(before->cpu, verdict->cpu, after->cpu), 2) +
+                          pow(stand_in_excess(before->gpu, verdict->gpu, after->gpu), 2);
+    }
+    return point;
+}
+
 static struct samples_of_curve take_samples(const struct curve *curve, const char *backend,
                                             struct fit *fit)
 {
     struct samples_of_curve samples = {0};
-    struct verdict before = {0}, last = {0};
+    struct judged_race *judged = allocate_zeroed(curve->race_count, sizeof *judged);
+    size_t count = 0;
     for (size_t i = 0; i < curve->race_count; i++) {
-        const struct race *race = curve->races[i];
-        const struct verdict verdict = race_verdict(race, backend);
-        if (verdict.winner == WINNER_UNMEASURED)
-            continue;
-        const struct point point = {
-            .x = log(fmax((double)race->key.size, 1)),
-            .y = log(verdict.speedup.value),
-            .variance = pow(deviation_of(verdict.speedup), 2) +
-                        (has_caveats(&verdict.cpu->notes) ? pow(DOUBTED_DEVIATION, 2) : 0),
-            /* Estimates that lie between the same recorded sizes are off alike. */
-            .bias = measurement_is_estimated(verdict.gpu) ? deviation_of(verdict.gpu->time_s) : 0,
-            .process = verdict.cpu->process > 0 ? verdict.cpu->process : race->attempt};
-        if (samples.count >= 2)
-            samples.points[samples.count - 1].variance +=
-                pow(stand_in_excess(before.cpu, last.cpu, verdict.cpu), 2) +
-                pow(stand_in_excess(before.gpu, last.gpu, verdict.gpu), 2);
-        before = last;
-        last = verdict;
-        APPEND(samples.points, samples.count, point);
-        fit->size_from = samples.count == 1 ? race->key.size : fit->size_from;
+        judged[count] =
+            (struct judged_race){curve->races[i], race_verdict(curve->races[i], backend)};
+        count += judged[count].verdict.winner != WINNER_UNMEASURED;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct race *race = judged[i].race;
+        const enum winner winner = judged[i].verdict.winner;
+        APPEND(samples.points, samples.count, point_of(&judged[i], i > 0 && i + 1 < count));
+        fit->size_from = i == 0 ? race->key.size : fit->size_from;
         fit->size_to = race->key.size;
         if (fit->first_winner != WINNER_UNSURE)
-            fit->first_winner = verdict.winner;
-        if (!is_decisive(verdict.winner))
+            fit->first_winner = winner;
+        if (!is_decisive(winner))
             continue;
         fit->won_from = samples.streak_count == 0 ? race->key.size : fit->won_from;
         fit->won_to = race->key.size;
-        add_win(&samples, verdict.winner, race->tie);
+        add_win(&samples, i, winner, race->tie);
     }
+    free(judged);
     return samples;
 }
 

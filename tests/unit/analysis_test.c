@@ -240,7 +240,7 @@ static void slower_settings_that_lead_by_chance_do_not_move_a_crossover(void **s
         const int64_t size = 640 + 20 * i;
         assert_ok(key_resize(&key, size, 0));
         races[i] =
-            race_with_speedup(&key, 1, pow((double)size / TRUE_SIZE, 2) * (i % 2 == 1 ? 1.4 : 1));
+            race_with_speedup(&key, 1, pow((double)size / TRUE_SIZE, 2) * (i % 2 == 1 ? 1.8 : 1));
         races[i].rows[0].setting.threads = i % 2 == 1 ? 12 : 16;
         curve[i] = &races[i];
     }
