@@ -13,7 +13,10 @@ enum {
     /* The lines of a reply land together; fetching this many at once is what a Xeon core can do. */
     PREFETCH_WORDS = 16 * LINE_WORDS,
     /* An H100 reads a longer request sooner from a Xeon's memory than from its caches. */
-    MAX_CACHED_REQUEST_WORDS = 5120 / WORD_BYTES
+    MAX_CACHED_REQUEST_WORDS = 5120 / WORD_BYTES,
+    /* A late request fails if its launch blocks, or if this thread is held up for the idle limit.
+     * Each failure costs that limit, so the next try is this many calls away. */
+    EARLY_REQUESTS_AFTER_FAILURE = 10000
 };
 
 /* Asking the driver takes a microsecond or two, so it is rare unless the kernel says it has left.
@@ -76,17 +79,18 @@ void channel_open(channel *link, const channel_settings *settings, void *memory)
     channel_move(link, memory);
 }
 
-/* Writes every word of a request, under the next tag. With no data it writes zeros. */
-static void post(channel *link, const char *data)
+/* Writes the request's words under the current tag, from the line at byte `from` up to byte `to`.
+ * With no data it writes zeros. */
+static void post_part(channel *link, const char *data, size_t from, size_t to)
 {
     _Atomic uint64_t *request = link->request;
     const size_t bytes = data != NULL ? link->settings.request_bytes : 0;
-    const uint64_t mask = mask_of(++link->tag);
+    const uint64_t mask = mask_of(link->tag);
     const bool bypasses_cache = link->request_words > MAX_CACHED_REQUEST_WORDS;
-    size_t at = 0;
-    for (; at + LINE_BYTES <= bytes; at += LINE_BYTES)
+    size_t at = from;
+    for (; at + LINE_BYTES <= (bytes < to ? bytes : to); at += LINE_BYTES)
         write_line(&request[at / WORD_BYTES], data + at, mask, bypasses_cache);
-    for (; at < link->request_words * WORD_BYTES; at += WORD_BYTES) {
+    for (; at < to; at += WORD_BYTES) {
         uint64_t word = 0;
         if (at < bytes)
             copy_word(&word, data + at, bytes - at);
@@ -95,7 +99,13 @@ static void post(channel *link, const char *data)
     if (bypasses_cache)
         flush_lines();
     else
-        demote_lines((const void *)request, at);
+        demote_lines((const char *)request + from, to - from);
+}
+
+static void post(channel *link, const char *data)
+{
+    link->tag++;
+    post_part(link, data, 0, link->request_words * WORD_BYTES);
 }
 
 /* Reads a line of the reply, or near its end a word. Returns how many words that was, or 0. */
@@ -181,6 +191,7 @@ static void forget_kernel(channel *link)
     for (size_t i = 0; i < link->reply_words; i++)
         link->last_reply[i] = atomic_load_explicit(&link->reply[i], memory_order_relaxed);
     link->tag += 2;
+    link->early_requests = EARLY_REQUESTS_AFTER_FAILURE;
     link->has_kernel = link->is_dismissed = link->has_failed = false;
 }
 
@@ -200,7 +211,19 @@ static xo_status park(channel *link, stopwatch *watch)
     return xo_ok();
 }
 
-/* The request is posted first: a launch that blocks until its kernel ends must find it there.
+/* How much of the next request to write before its launch. */
+static size_t take_early_bytes(channel *link)
+{
+    const size_t bytes = link->request_words * WORD_BYTES, late_bytes = link->settings.late_bytes;
+    const bool is_whole = link->early_requests > 0 || late_bytes == 0;
+    link->early_requests -= link->early_requests > 0;
+    if (is_whole)
+        return bytes;
+    return late_bytes < bytes ? (bytes - late_bytes) / LINE_BYTES * LINE_BYTES : 0;
+}
+
+/* A launch that blocks until its kernel ends must find the request there. A late request fails
+ * then, and its second attempt is posted first.
  *
  * One failed attempt is a request that crossed with a leaving kernel. More mean that blocks give up
  * on each other, as under a debugger or with a long x and a short idle limit. They then get more
@@ -211,18 +234,27 @@ static xo_status post_and_launch(channel *link, const void *in, int failed_attem
     double idle_s = settings->idle_s;
     for (int i = 1; i < failed_attempts && 2 * idle_s <= CHANNEL_MAX_IDLE_S; i++)
         idle_s *= 2;
+    const size_t bytes = link->request_words * WORD_BYTES, early_bytes = take_early_bytes(link);
+    link->tag++;
     if (in != NULL || settings->persistent)
-        post(link, in);
-    else
-        link->tag++;
+        post_part(link, in, 0, early_bytes);
     atomic_store_explicit(link->has_left, 0, memory_order_relaxed);
     const kernel_port port = {.request = (const uint64_t *)link->request,
                               .reply = (uint64_t *)link->reply,
                               .has_left = (uint64_t *)link->has_left,
                               .idle_ns = (uint64_t)(idle_s * 1e9),
                               .tag = link->tag,
-                              .stays = settings->persistent && failed_attempts <= 1};
-    XO_TRY(settings->peer.launch(settings->peer.context, &port));
+                              .stays = settings->persistent && failed_attempts <= 1,
+                              .is_late = early_bytes < bytes};
+    const xo_status launched = settings->peer.launch(settings->peer.context, &port);
+    if (launched.code != XO_OK) {
+        channel_post_early(link); /* no kernel has read the words that are there now */
+        return launched;
+    }
+    if (port.is_late)
+        post_part(link, in, early_bytes, bytes);
+    if (settings->peer.after_launch != NULL)
+        settings->peer.after_launch(settings->peer.context);
     link->has_kernel = port.stays;
     if (port.stays)
         link->launched_at_s = settings->peer.now_s(settings->peer.context);
@@ -284,6 +316,11 @@ xo_status channel_call(channel *link, const void *in, void *out)
     if (is_old)
         dismiss(link);
     return xo_ok();
+}
+
+void channel_post_early(channel *link)
+{
+    link->early_requests += link->early_requests == 0;
 }
 
 xo_status channel_park(channel *link)

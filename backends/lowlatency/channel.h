@@ -23,11 +23,15 @@ typedef struct {
     /* Whether any launch has yet to end. Fails if one has crashed. */
     xo_status (*is_busy)(void *context, bool *busy);
     double (*now_s)(void *context);
+    /* Optional: work for the time in which a new kernel starts. */
+    void (*after_launch)(void *context);
     void *context;
 } channel_peer;
 
 typedef struct {
     size_t request_bytes, reply_bytes; /* multiples of 4 */
+    /* This much of the end of a direct request is written while its launch is on its way. */
+    size_t late_bytes;
     bool persistent;
     double idle_s, deadline_s;
     channel_peer peer;
@@ -39,6 +43,7 @@ typedef struct {
     uint64_t *last_reply; /* a copy that only the host uses */
     size_t request_words, reply_words;
     int last_misses;      /* polls before the last reply began to arrive */
+    int early_requests;   /* the next so many are whole before their launch */
     uint32_t tag;         /* the last one used */
     bool has_kernel;      /* a persistent one was launched, and was not yet seen to have ended */
     bool is_dismissed;    /* and has been told to leave */
@@ -56,6 +61,10 @@ void channel_move(channel *link, void *memory);
 
 /* `in` is NULL if the request travels some other way, and `out` if the reply is only a signal. */
 xo_status channel_call(channel *link, const void *in, void *out);
+
+/* Has the next request written before its launch. For a call that overwrites its own input, and so
+ * cannot be repeated if its kernel gives up waiting. */
+void channel_post_early(channel *link);
 
 /* Dismisses a persistent kernel, and waits until every launch has ended. */
 xo_status channel_park(channel *link);

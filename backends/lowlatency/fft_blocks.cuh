@@ -27,15 +27,12 @@ __device__ void load_spectrum(Point (&h)[radix], const fft_arguments &fft, int f
             fft.spectrum)[(first + i * step) & ((1 << fft.log2_points) - 1)];
 }
 
-/* The second half of a convolution. It leaves the conjugate of the result. */
-template <typename Point>
-__device__ void multiply_and_transform(Point (&v)[radix], const Point (&h)[radix], Point *shared,
-                                       int log2_points)
+/* The middle of a convolution. The next transform leaves the conjugate of the result. */
+template <typename Point> __device__ void multiply(Point (&v)[radix], const Point (&h)[radix])
 {
 #pragma unroll
     for (int i = 0; i < radix; i++)
         v[i] = conjugate_if(true, v[i] * h[i]);
-    transform(v, shared, log2_points);
 }
 
 /* Transforms so short that their own threads would touch memory in scraps. The block moves its
@@ -68,7 +65,8 @@ __device__ void run_short(const fft_arguments &fft, Point *points, const Point *
     if constexpr (convolves) {
         Point h[radix];
         load_spectrum(h, fft, thread, 1 << log2_threads);
-        multiply_and_transform(v, h, points, log2_points + log2_stretch);
+        multiply(v, h);
+        transform(v, points, log2_points + log2_stretch);
         const float scale = 1.0F / static_cast<float>(1 << log2_stretch);
         __syncthreads();
 #pragma unroll
@@ -120,7 +118,8 @@ __device__ void run_in_block(const fft_arguments &fft, Point *shared, Start star
         transform(v, shared, fft.log2_points);
         if constexpr (!loads_early)
             load_spectrum(h, fft, thread, 1 << log2_threads);
-        multiply_and_transform(v, h, shared, fft.log2_points);
+        multiply(v, h);
+        transform(v, shared, fft.log2_points);
     } else {
 #pragma unroll
         for (int i = 0; i < radix; i++)
@@ -134,22 +133,35 @@ __device__ void run_in_block(const fft_arguments &fft, Point *shared, Start star
 }
 
 #if !defined(__CUDACC__) || __CUDA_ARCH__ >= 900
+/* So that no word is torn, if the host is writing it. */
+template <typename Point> __device__ Point load_as_words(const Point *from)
+{
+    using words = pack_of<uint64_t, sizeof(Point) / WORD_BYTES>;
+    const words loaded = *reinterpret_cast<const words *>(from);
+    Point point;
+    memcpy(&point, &loaded, sizeof point);
+    return point;
+}
+
 /* Eight blocks share a transform, so that eight multiprocessors load, compute and store. One
  * radix-8 step leaves each block a transform an eighth as long, whose results are every eighth of
  * the whole; a second exchange gives each a contiguous eighth to store. Both exchanges write into
  * the other blocks' shared memory, and the cluster's barrier releases and acquires them.
  *
  * A convolution takes the same steps backwards: each block convolves its own eighth, and the
- * radix-8 step follows the second exchange. So it needs no more exchanges than one transform. */
-template <bool convolves, typename Real, typename Start>
-__device__ void run_in_cluster(const fft_arguments &fft, complex_of<Real> *points, Start start)
+ * radix-8 step follows the second exchange. So it needs no more exchanges than one transform.
+ *
+ * `arrive(v, first, step)` gets a thread's points as they were loaded, and may replace them. */
+template <bool convolves, int log2_points, typename Real, typename Start, typename Arrive>
+__device__ void run_in_cluster(const fft_arguments &fft, complex_of<Real> *points, Start start,
+                               Arrive arrive)
 {
     using Point = complex_of<Real>;
+    constexpr int part = 1 << (log2_points - log2_radix), threads = part / radix;
+    constexpr int row = threads + FFT_GATHER_PADDING;
     const int rank = static_cast<int>(blockIdx.x % radix);
-    const int part = static_cast<int>(radix * blockDim.x);
-    const int row = static_cast<int>(blockDim.x + FFT_GATHER_PADDING);
-    const int column = static_cast<int>(rank * blockDim.x + threadIdx.x);
-    const int64_t first = int64_t{blockIdx.x / radix} << fft.log2_points;
+    const int column = static_cast<int>(rank * threads + threadIdx.x);
+    const int64_t first = int64_t{blockIdx.x / radix} << log2_points;
     Point *gathered = points + part;
     Point *out = static_cast<Point *>(fft.out) + first;
     const auto exchange = [](const Point(&v)[radix], Point *to) {
@@ -161,25 +173,33 @@ __device__ void run_in_cluster(const fft_arguments &fft, complex_of<Real> *point
     };
 
     __cluster_barrier_arrive_relaxed();
-    const Point root = root_of_unity<Real>(column, fft.log2_points);
     start();
     Point v[radix], h[radix];
 #pragma unroll
     for (int i = 0; i < radix; i++)
-        v[i] = conjugate_if(!convolves && fft.is_inverse,
-                            static_cast<const Point *>(fft.in)[first + column + int64_t{i} * part]);
+        v[i] = load_as_words(static_cast<const Point *>(fft.in) + first + column + i * part);
     if constexpr (convolves)
         load_spectrum(h, fft, radix * threadIdx.x + rank, part);
+    const Point root = root_of_unity<Real>(column, log2_points);
+    const fixed_transform<Real, log2_points - log2_radix> eighth;
+    arrive(v, first + column, part);
+#pragma unroll
+    for (int i = 0; i < radix; i++)
+        v[i] = conjugate_if(!convolves && fft.is_inverse, v[i]);
     dft8(v);
     twiddle(v, root);
     __cluster_barrier_wait(); /* every block has started, so its shared memory exists */
     exchange(v, &points[column]);
 #pragma unroll
     for (int i = 0; i < radix; i++)
-        v[i] = points[threadIdx.x + i * blockDim.x];
-    transform(v, points, fft.log2_points - log2_radix);
-    if constexpr (convolves)
-        multiply_and_transform(v, h, points, fft.log2_points - log2_radix);
+        v[i] = points[threadIdx.x + i * threads];
+        /* A loop, since each launch fetches its instructions anew. */
+#pragma unroll 1
+    for (int half = 0; half <= convolves; half++) {
+        if (half > 0)
+            multiply(v, h);
+        eighth.run(v, points);
+    }
     exchange(v, &gathered[rank * row + threadIdx.x]);
     if constexpr (convolves) {
 #pragma unroll
@@ -193,7 +213,7 @@ __device__ void run_in_cluster(const fft_arguments &fft, complex_of<Real> *point
     } else {
 #pragma unroll
         for (int i = 0; i < radix; i++) {
-            const int at = static_cast<int>(threadIdx.x + i * blockDim.x);
+            const int at = static_cast<int>(threadIdx.x + i * threads);
             out[rank * part + at] =
                 conjugate_if(fft.is_inverse, gathered[at % radix * row + at / radix]);
         }

@@ -15,6 +15,7 @@ enum {
     FFT_RADIX = 1 << FFT_LOG2_RADIX, /* also the points per thread, and the blocks per cluster */
     FFT_MAX_THREADS = 1024,
     FFT_CLUSTER_MAX_THREADS = 256,
+    FFT_CLUSTER_LOG2_MIN_POINTS = 12,
     FFT_GATHER_PADDING = 2 /* points after each block's row, against bank conflicts */
 };
 
@@ -22,6 +23,9 @@ typedef struct {
     const void *in;       /* all three are aligned to one complex number */
     void *out;            /* may be `in` */
     const void *spectrum; /* for a convolution: one for the whole batch */
+    /* For a cluster whose input is the port's request, in place of `in`: GPU memory with the words
+     * that the last kernel read, zero at first. Otherwise NULL. */
+    uint64_t *last_request;
     int64_t batch;
     int log2_points;
     bool is_inverse; /* never for a convolution */
@@ -32,8 +36,8 @@ typedef struct {
 
 /* Whole transforms per block. */
 const void *fft_block_kernel(bool is_double, bool convolves);
-/* A cluster per transform, for Hopper code only. */
-const void *fft_cluster_kernel(bool is_double, bool convolves);
+/* A cluster per transform of 4096, 8192 or 16384 points, for Hopper code only. */
+const void *fft_cluster_kernel(bool is_double, bool convolves, int log2_points);
 
 #ifdef __cplusplus
 }

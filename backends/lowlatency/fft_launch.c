@@ -6,7 +6,7 @@ enum {
     MAX_POINTS = 16384,
     /* From here a cluster's two exchanges cost less than they save: for a few transforms, and for
      * enough to fill the GPU. Tuned on an H100. */
-    LEAST_CLUSTER_POINTS = 4096,
+    LEAST_CLUSTER_POINTS = 1 << FFT_CLUSTER_LOG2_MIN_POINTS,
     LEAST_BATCHED_CLUSTER_POINTS = 8192
 };
 
@@ -45,11 +45,11 @@ xo_status fft_launch_prepare(fft_launch *prepared, const xo_lowlatency_fft *fft,
     const bool fits_block = prepared->launch.threads <= FFT_MAX_THREADS &&
                             prepared->launch.shared_bytes <= limits->shared_bytes;
     const bool leaves_gpu_idle = fft->batch * FFT_RADIX <= limits->multiprocessors;
-    if (limits->has_hopper_code &&
-        (!fits_block ||
-         fft->points >= (leaves_gpu_idle ? LEAST_CLUSTER_POINTS : LEAST_BATCHED_CLUSTER_POINTS))) {
-        prepared->launch = launch_of(fft_cluster_kernel(fft->is_double, convolves),
-                                     fft_grid_of_clusters(fft->points, fft->batch), fft);
+    if (limits->has_hopper_code && fft->points >= LEAST_CLUSTER_POINTS &&
+        (!fits_block || leaves_gpu_idle || fft->points >= LEAST_BATCHED_CLUSTER_POINTS)) {
+        prepared->launch =
+            launch_of(fft_cluster_kernel(fft->is_double, convolves, log2_up(fft->points)),
+                      fft_grid_of_clusters(fft->points, fft->batch), fft);
         return kernel_load(prepared->launch.kernel, &prepared->limits);
     }
     if (!fits_block)

@@ -81,11 +81,10 @@ __device__ inline int swizzled(int index)
 
 /* The last pass of a length that is no power of 8: two butterflies of 4, or four of 2. */
 template <typename Real>
-__device__ void short_pass(complex_of<Real> (&v)[radix], int thread, int log2_points)
+__device__ void short_pass(complex_of<Real> (&v)[radix], complex_of<Real> first, int log2_points)
 {
     using Point = complex_of<Real>;
     const Point eighth_turn = root_of_unity<Real>(1, log2_radix);
-    const Point first = root_of_unity<Real>(thread, log2_points);
     const Point roots[] = {first, first * eighth_turn, times_minus_i(first),
                            times_minus_i(first * eighth_turn)};
     if (log2_points % log2_radix == 1) {
@@ -106,35 +105,79 @@ __device__ void short_pass(complex_of<Real> (&v)[radix], int thread, int log2_po
     }
 }
 
+/* This thread's root in the pass that follows transforms of 2^log2_done points. */
+template <typename Real> __device__ complex_of<Real> root_of_pass(int log2_done, int log2_points)
+{
+    const int log2_turns = min(log2_done + log2_radix, log2_points);
+    return root_of_unity<Real>(
+        static_cast<int>(threadIdx.x & ((1 << (log2_turns - log2_radix)) - 1)), log2_turns);
+}
+
+/* The step from transforms of 2^log2_done points to longer ones. `root()` is root_of_pass. */
+template <typename Point, typename Root>
+__device__ void run_pass(Point (&v)[radix], Point *points, int log2_done, int log2_points,
+                         Root root)
+{
+    const int log2_threads = log2_points - log2_radix, log2_stride = log2_done - log2_radix;
+    const int thread = static_cast<int>(threadIdx.x & ((1 << log2_threads) - 1));
+    const int base = static_cast<int>((threadIdx.x - thread) * radix);
+    const int low = thread & ((1 << log2_stride) - 1);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < radix; i++)
+        points[swizzled(base + (thread - low) * radix + low + (i << log2_stride))] = v[i];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < radix; i++)
+        v[i] = points[swizzled(base + thread + (i << log2_threads))];
+    if (log2_done + log2_radix > log2_points) {
+        short_pass(v, root(), log2_points);
+    } else {
+        twiddle(v, root());
+        dft8(v);
+    }
+}
+
 /* Stockham's FFT of at least 8 points, by points / 8 neighbouring threads. Before and after, v[i]
  * of the t-th is point t + i * points / 8. Every thread of the block calls it. `points` is its
  * shared memory. */
 template <typename Real>
 __device__ void transform(complex_of<Real> (&v)[radix], complex_of<Real> *points, int log2_points)
 {
-    const int log2_threads = log2_points - log2_radix;
-    const int thread = static_cast<int>(threadIdx.x & ((1 << log2_threads) - 1));
-    const int base = static_cast<int>((threadIdx.x - thread) * radix);
     dft8(v);
-    for (int log2_done = log2_radix; log2_done < log2_points; log2_done += log2_radix) {
-        const int log2_stride = log2_done - log2_radix;
-        const int low = thread & ((1 << log2_stride) - 1);
-        __syncthreads();
+    for (int log2_done = log2_radix; log2_done < log2_points; log2_done += log2_radix)
+        run_pass(v, points, log2_done, log2_points,
+                 [=] { return root_of_pass<Real>(log2_done, log2_points); });
+}
+
+/* The same for a length that the compiler knows. Its roots are computed when it is made, which can
+ * be while the input is on its way. */
+template <typename Real, int log2_points> class fixed_transform
+{
+  public:
+    __device__ fixed_transform()
+    {
 #pragma unroll
-        for (int i = 0; i < radix; i++)
-            points[swizzled(base + (thread - low) * radix + low + (i << log2_stride))] = v[i];
-        __syncthreads();
-#pragma unroll
-        for (int i = 0; i < radix; i++)
-            v[i] = points[swizzled(base + thread + (i << log2_threads))];
-        if (log2_done + log2_radix > log2_points) {
-            short_pass(v, thread, log2_points);
-        } else {
-            twiddle(v,
-                    root_of_unity<Real>(thread & ((1 << log2_done) - 1), log2_done + log2_radix));
-            dft8(v);
+        for (int i = 0; i < passes; i++) {
+            roots[i] = root_of_pass<Real>(log2_radix * (i + 1), log2_points);
+#ifdef __CUDA_ARCH__ /* or the compiler would move that to where they are used */
+            if constexpr (sizeof(Real) == sizeof(float))
+                asm volatile("" : "+f"(roots[i].re), "+f"(roots[i].im));
+#endif
         }
     }
-}
+
+    __device__ void run(complex_of<Real> (&v)[radix], complex_of<Real> *points) const
+    {
+        dft8(v);
+#pragma unroll
+        for (int i = 0; i < passes; i++)
+            run_pass(v, points, log2_radix * (i + 1), log2_points, [&] { return roots[i]; });
+    }
+
+  private:
+    static constexpr int passes = (log2_points - 1) / log2_radix;
+    complex_of<Real> roots[passes];
+};
 
 #endif

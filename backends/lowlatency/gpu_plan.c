@@ -28,7 +28,7 @@ static xo_status launch(void *context, const kernel_port *port)
     counted.tag -= plan->launch_count;
     if (plan->arguments_changed || counted.tag != plan->port->tag ||
         counted.idle_ns != plan->port->idle_ns || counted.stays != plan->port->stays ||
-        counted.request != plan->port->request) {
+        counted.is_late != plan->port->is_late || counted.request != plan->port->request) {
         *plan->port = counted;
         plan->arguments_changed = true;
         XO_TRY(kernel_graph_update(&plan->graph, plan->arguments));
@@ -36,10 +36,19 @@ static xo_status launch(void *context, const kernel_port *port)
     }
     XO_TRY(cuda_status(cudaGraphLaunch(plan->graph.executable, plan->stream)));
     plan->launch_count++;
-    /* While the launch is on its way. A GPU reads slowly what a core has just written and holds. */
-    demote_lines(plan->input,
-                 plan->input_bytes < MAX_DEMOTED_BYTES ? plan->input_bytes : MAX_DEMOTED_BYTES);
     return xo_ok();
+}
+
+/* A GPU is slow to read or write the lines that a core holds. */
+static void after_launch(void *context)
+{
+    const gpu_plan *plan = context;
+    const size_t bytes =
+        plan->vector_bytes < MAX_DEMOTED_BYTES ? plan->vector_bytes : MAX_DEMOTED_BYTES;
+    if (plan->input != NULL)
+        demote_lines(plan->input, bytes);
+    if (plan->output != NULL && plan->output != plan->input)
+        demote_lines(plan->output, bytes);
 }
 
 static xo_status is_busy(void *context, bool *busy)
@@ -141,10 +150,15 @@ xo_status gpu_plan_connect(gpu_plan *plan, size_t request_bytes, size_t reply_by
     const channel_settings settings = {
         .request_bytes = request_bytes,
         .reply_bytes = reply_bytes,
+        .late_bytes = plan->late_bytes,
         .persistent = plan->options.persistent,
         .idle_s = plan->options.idle_s,
         .deadline_s = plan->options.deadline_s,
-        .peer = {.launch = launch, .is_busy = is_busy, .now_s = now_s, .context = plan},
+        .peer = {.launch = launch,
+                 .is_busy = is_busy,
+                 .now_s = now_s,
+                 .after_launch = after_launch,
+                 .context = plan},
     };
     void *memory;
     const size_t spare_bytes = settings.persistent ? TRIED_PAGES * PAGE_BYTES : 0;

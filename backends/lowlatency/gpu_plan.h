@@ -34,9 +34,10 @@ struct gpu_plan {
     bool arguments_changed; /* since the last launch */
     kernel_graph graph;
     uint32_t launch_count;
-    /* Host memory that the next kernel reads, other than the channel's. */
-    const void *input;
-    size_t input_bytes;
+    /* Host memory that the next kernel reads and writes, other than the channel's; or NULL. */
+    const void *input, *output;
+    size_t vector_bytes; /* of each */
+    size_t late_bytes;   /* as in channel_settings */
     channel link;
     int buffer_count;
     struct {

@@ -47,6 +47,13 @@ template <scope reach> __device__ void store_pair(uint64_t *to, word_pair pair)
                      : "memory");
 }
 
+__device__ inline uint64_t load_from_host(const uint64_t *from)
+{
+    uint64_t word;
+    asm volatile("ld.relaxed.sys.global.u64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+    return word;
+}
+
 __device__ inline void store_to_host(uint64_t *to, uint64_t word)
 {
     asm volatile("st.relaxed.sys.global.u64 [%0], %1;" ::"l"(to), "l"(word) : "memory");

@@ -4,7 +4,8 @@
  * every word of the request once, the kernel every word of the reply, and each side polls until all
  * that it reads differ from the last call's. A word is 8 bytes of data, XORed with a mask that
  * depends on the call's sequence number, its tag. So it changes even if the data does not, and no
- * byte is spent on saying "ready". A kernel's first request is there before its launch.
+ * byte is spent on saying "ready". A kernel's first request is there before its launch, unless its
+ * port says that it is late.
  *
  * Once in 2^64 words, the data and the mask change alike, or a word comes out as DISMISSAL. That
  * never gives a wrong result: the kernel leaves, and the host asks again under another tag.
@@ -18,9 +19,11 @@
  * only when it has the whole of the last reply, which depends on the whole of the last request, or
  * when the last kernel has ended.
  *
- * The FFT's data travels beside the words. There a reply word is a flag: the block's barrier and a
- * system-wide fence come before its store, and the host's acquire fence after its load. The launch
- * itself orders the host's earlier writes before the kernel's reads. */
+ * An FFT differs in three ways. Its output is plain data in host memory, and a reply word is a
+ * flag: the block's barrier and a system-wide fence come before its store, and the host's acquire
+ * fence after its load. If its input is plain data too, the launch orders the host's earlier writes
+ * before the kernel's reads. If the input is a request, the first load of each word is an ordinary
+ * one, and DISMISSAL is data like any other. */
 #ifndef LOWLATENCY_PROTOCOL_H
 #define LOWLATENCY_PROTOCOL_H
 
@@ -61,6 +64,9 @@ typedef struct {
     uint32_t *launch_counts;
     uint32_t tag;
     bool stays; /* for the requests that follow the first */
+    /* The host may still be writing the request. The words that it has not reached are those that
+     * the last kernel read; after any failure they may not be, so the next request is not late. */
+    bool is_late;
 } kernel_port;
 
 #endif

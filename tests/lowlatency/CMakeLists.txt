@@ -79,6 +79,9 @@ foreach(name lowlatency_plan_test lowlatency_hang_test)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120 RUN_SERIAL ON
         LABELS gpu ENVIRONMENT ASAN_OPTIONS=protect_shadow_gap=0)
 endforeach()
+add_test(NAME lowlatency_plan_test_with_blocking_launches COMMAND lowlatency_plan_test)
+set_tests_properties(lowlatency_plan_test_with_blocking_launches PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120
+    RUN_SERIAL ON LABELS gpu ENVIRONMENT "ASAN_OPTIONS=protect_shadow_gap=0;CUDA_LAUNCH_BLOCKING=1")
 
 # A benchmark, built here because it checks its calls as these tests do.
 add_executable(persistent_stress ${PROJECT_SOURCE_DIR}/tests/benchmarks/persistent_stress.c)

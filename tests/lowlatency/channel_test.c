@@ -146,6 +146,51 @@ static void a_direct_channel_launches_once_per_call(void **state)
     assert_int_equal(test->gpu.launches, 20);
 }
 
+/* Past the first call, which the fake kernel cannot tell from a dismissal. */
+static void open_with_late_requests(fixture *test, size_t late_bytes)
+{
+    close_fixture(test);
+    open_fixture(test, FAKE_MAX_VALUES, false);
+    call_often(test, 1);
+    test->link.settings.late_bytes = late_bytes;
+    test->gpu.launches = 0;
+}
+
+static void any_part_of_a_request_may_follow_its_launch(void **state)
+{
+    fixture *test = *state;
+    for (size_t late_bytes = 8; late_bytes < 500; late_bytes += 60) {
+        open_with_late_requests(test, late_bytes);
+        call_often(test, 5);
+        channel_post_early(&test->link);
+        call_often(test, 5);
+        assert_int_equal(test->gpu.launches, 10);
+        assert_int_equal(test->gpu.late_launches, 9);
+    }
+}
+
+static void where_launches_block_only_one_request_is_late(void **state)
+{
+    fixture *test = *state;
+    open_with_late_requests(test, 200);
+    test->gpu.launches_block = true;
+    test->gpu.clock_step_s = 0.001;
+    call_often(test, 20);
+    assert_int_equal(test->gpu.launches, 21);
+    assert_int_equal(test->gpu.late_launches, 1);
+}
+
+static void words_that_no_kernel_read_are_not_taken_for_the_next_request(void **state)
+{
+    fixture *test = *state;
+    open_with_late_requests(test, 200);
+    test->gpu.launches_fail = true;
+    assert_int_equal(call(test), XO_ERROR);
+    test->gpu.launches_fail = false;
+    call_often(test, 1);
+    assert_int_equal(test->gpu.late_launches, 0);
+}
+
 static void a_busy_kernel_is_replaced_after_its_lifetime(void **state)
 {
     fixture *test = *state;
@@ -295,6 +340,9 @@ int main(void)
         TEST(data_that_reads_as_a_dismissal_is_sent_again),
         TEST(a_reply_whose_word_does_not_change_is_asked_for_again),
         TEST(a_direct_channel_launches_once_per_call),
+        TEST(any_part_of_a_request_may_follow_its_launch),
+        TEST(where_launches_block_only_one_request_is_late),
+        TEST(words_that_no_kernel_read_are_not_taken_for_the_next_request),
         TEST(a_kernel_keeps_serving_as_the_tag_wraps),
         TEST(parking_works_on_every_tag_around_the_wrap),
         TEST(a_kernel_that_has_left_is_started_again),

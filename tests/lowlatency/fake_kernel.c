@@ -1,6 +1,7 @@
 #include "fake_kernel.h"
 
 #include <sched.h>
+#include <string.h>
 
 enum { MAX_WORDS = FAKE_MAX_VALUES / 2 + PACK_WORDS };
 
@@ -37,11 +38,15 @@ static void *run_kernel(void *context)
     const fake_script *script = &gpu->running_script;
     const uint64_t wrong_request[MAX_WORDS] = {0};
     uint64_t request[MAX_WORDS] = {0};
+    if (gpu->port.is_late)
+        memcpy(request, gpu->last_request, sizeof gpu->last_request);
     while (atomic_load(&gpu->is_stalled))
         sched_yield();
     uint32_t tag = gpu->port.tag;
-    const bool is_patient = gpu->port.idle_ns >= script->min_idle_ns;
+    const bool is_patient =
+        gpu->port.idle_ns >= script->min_idle_ns && !(gpu->port.is_late && gpu->launches_block);
     for (int served = 1; is_patient && receive(gpu, request); served++) {
+        memcpy(gpu->last_request, request, sizeof gpu->last_request);
         reply(gpu, tag++, request, (gpu->values + 1) / 2);
         if (!gpu->port.stays || served == script->requests)
             break;
@@ -68,6 +73,7 @@ static xo_status launch(void *context, const kernel_port *port)
         return xo_fail(XO_ERROR, "the launch failed");
     fake_join(gpu);
     gpu->launches++;
+    gpu->late_launches += port->is_late;
     gpu->port = *port;
     gpu->running_script = gpu->script;
     atomic_store(&gpu->is_running, true);

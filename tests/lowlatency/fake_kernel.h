@@ -25,7 +25,8 @@ typedef struct {
     atomic_bool is_stalled; /* kernels do not start */
     int stalled_readings;   /* if not 0, the stall ends after this many readings of the clock */
 
-    int launches;
+    int launches, late_launches;
+    uint64_t last_request[FAKE_MAX_VALUES / 2];
     size_t values; /* of 4 bytes, in a request and in a reply */
     double now_s;
     atomic_bool is_running;

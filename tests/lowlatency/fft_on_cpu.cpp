@@ -11,10 +11,16 @@ static void launch(const fft_arguments *fft, fft_grid grid, bool is_reversed)
     run_on_cpu({grid.blocks, grid.threads, grid.cluster_blocks, grid.shared_points * sizeof(Point),
                 is_reversed},
                [&](void *shared) {
-                   if (grid.cluster_blocks > 0)
-                       run_in_cluster<convolves>(*fft, static_cast<Point *>(shared), [] {});
+                   Point *points = static_cast<Point *>(shared);
+                   const auto nothing = [](auto &&...) {};
+                   if (grid.cluster_blocks == 0)
+                       run_in_block<convolves>(*fft, points, nothing);
+                   else if (fft->log2_points == 12)
+                       run_in_cluster<convolves, 12>(*fft, points, nothing, nothing);
+                   else if (fft->log2_points == 13)
+                       run_in_cluster<convolves, 13>(*fft, points, nothing, nothing);
                    else
-                       run_in_block<convolves>(*fft, static_cast<Point *>(shared), [] {});
+                       run_in_cluster<convolves, 14>(*fft, points, nothing, nothing);
                });
 }
 

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { FFT_POINTS = 4096, FFT_FLOATS = 2 * FFT_POINTS };
 
@@ -79,6 +80,30 @@ static void an_fft_takes_other_vectors_of_any_kind_on_each_call(void **state)
     xo_lowlatency_destroy(plan);
     assert_int_equal(cudaFreeHost(memory), cudaSuccess);
     free(pageable);
+}
+
+/* Pages that were given back fault as they are read, so the kernel comes before its input. */
+static void an_fft_waits_for_an_input_that_is_slow_to_send(void **state)
+{
+    (void)state;
+    enum { BATCH = 4, BYTES = sizeof(float) * FFT_FLOATS * BATCH };
+    static float out[FFT_FLOATS * BATCH];
+    float *in = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    xo_lowlatency *plan;
+    assert_true(in != MAP_FAILED);
+    assert_ok(
+        xo_lowlatency_create_fft(&plan, &(xo_lowlatency_fft){FFT_POINTS, BATCH, false}, NULL));
+    for (size_t call = 1; call <= 1200; call++) { /* past the wrap of the tag */
+        const size_t member = call % BATCH;
+        assert_int_equal(madvise(in, BYTES, MADV_DONTNEED), 0);
+        in[member * FFT_FLOATS] = (float)call;
+        assert_ok(xo_lowlatency_execute(plan, in, out));
+        for (size_t i = 0; i < BYTES / sizeof *out; i++)
+            assert_true(fabsf(out[i] - (i / FFT_FLOATS == member && i % 2 == 0 ? (float)call : 0)) <
+                        0.01F);
+    }
+    xo_lowlatency_destroy(plan);
+    assert_int_equal(munmap(in, BYTES), 0);
 }
 
 /* The spectrum of a delay, so that each result is its input rotated. */
@@ -157,6 +182,7 @@ int main(void)
         cmocka_unit_test(calls_use_the_latest_matrix),
         cmocka_unit_test(a_matrix_can_come_from_gpu_memory_and_x_can_hold_infinities),
         cmocka_unit_test(an_fft_takes_other_vectors_of_any_kind_on_each_call),
+        cmocka_unit_test(an_fft_waits_for_an_input_that_is_slow_to_send),
         cmocka_unit_test(a_convolution_uses_the_latest_spectrum_and_can_work_in_place),
         cmocka_unit_test(only_a_persistent_plan_has_an_idle_limit),
         cmocka_unit_test(bad_arguments_are_refused),
