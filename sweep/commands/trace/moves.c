@@ -18,9 +18,9 @@ static const struct estimate PYTHON_CALL_S = {25e-6, 10e-6, 55e-6};
 static const struct estimate FIRST_CALL_S = {0.07, 0.02, 0.2};
 /* Creating a context varies that much between processes. */
 static const double ONCE_WITHIN = 1.5;
-/* Destroying it at exit is in no race. `crossover startup` on an H100 has it take 0.12 s, about
- * half of what it took to start. */
-static const struct estimate EXIT_PER_STARTUP = {0.5, 0.1, 0.75};
+/* Destroying it at exit is in no race. `crossover startup` on an H100 has it take 0.12 s, after
+ * 0.29 s to load the libraries, start the driver and create the context. */
+static const struct estimate EXIT_PER_STARTUP = {0.4, 0.1, 0.75};
 
 bool is_called_from_python(const struct problem *problem)
 {
