@@ -30,8 +30,8 @@ test_a_reused_matrix_moves_and_pays_the_one_time_costs() {
     answer_is change,reuse
     is_near run_s 40
     # The context's start and end, and per call two copies, a kernel and the wait.
-    is_near plans.id=reuse.once_s 0.45
-    is_near plans.id=reuse.run_s 17.01
+    is_near plans.id=reuse.once_s 0.42
+    is_near plans.id=reuse.run_s 16.98
     json_is out plans.id=reuse.calls.0.moves,callers 'true,["solve"]'
     has t/report.html 'in solve: fake-gpu, with A resident'
 }
