@@ -26,16 +26,16 @@ looks = "openblas   #D55E00  6 " . \
         "simd       #882255 10 " . \
         "plain      #2A2AD0  5 " . \
         "cublas     #0072B2  7 " . \
-        "cufft      #004488  5 " . \
+        "cufft      #0072B2  7 " . \
         "cusolver   #0072B2  9 " . \
         "cuda       #3399CC  7 " . \
         "clblast    #117788  7 " . \
-        "vkfft      #336699  5 " . \
+        "vkfft      #117788  7 " . \
         "opencl     #66AACC  7 " . \
         "kernels    #009E73  9 " . \
         "direct     #AA4499 13 " . \
         "persistent #222222 11 " . \
-        "cub        #332288  7 " . \
+        "cub        #0072B2  7 " . \
         "thrust     #44AA99  5 "
 # Any other backend gets one of each of these, chosen by its name.
 spare_colours = "#666666 #999933 #CC6677 #6699CC #663333"

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/common.sh"
 
 test_a_recorded_rows_note_is_kept_beside_the_caveat_of_the_recording() {
-    exits 0 real ask gemm 2048 --variant tf32 --data resident --gpu-from h100 --out r --budget 10ms
+    exits 0 real ask gemm 2048 --variant tf32 --data resident --gpu-from h100/gemm --out r --budget 10ms
     csv_count r/measurements.csv 1 sweep=ask backend=cublas 'note~caveat: ' 'note~TF32'
 }
 

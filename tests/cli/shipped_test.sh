@@ -56,7 +56,7 @@ test_a_shipped_run_is_reported_by_name_and_never_written_to() {
     rm -r results
     exits 0 real report h100/quick --format markdown
     exits 2 real report h100
-    has err 'h100 is a folder of runs; name one: h100/batched, '
+    has err 'h100 is a folder of runs; name one: h100/atlas, h100/batched, '
     [[ ! -e results ]] || fail 'a folder was made'
 }
 
