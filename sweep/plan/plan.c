@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "plan/curve_plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void plan_curve(const struct curve *curve, const struct sweep *sweep,
@@ -16,6 +17,22 @@ static void plan_curve(const struct curve *curve, const struct sweep *sweep,
                                     &plans[STAGE_REFINE],
                                     &plans[STAGE_CONFIRM]};
     (bisects ? plan_bisection : plan_search)(&plan);
+}
+
+/* A machine is disturbed for several races in a row, most often just after a worker starts. If
+ * those were the sizes around one crossover, they would move it together, and its interval would
+ * not show it. So each race is followed by one from another part of the plan. */
+static void interleave(struct plan *plan)
+{
+    if (plan->count == 0 || plan->tasks->policy->timing_method == METHOD_BARE_CALLS)
+        return;
+    const size_t stride = (size_t)ceil(sqrt((double)plan->count));
+    struct task *tasks = allocate_zeroed(plan->count, sizeof *tasks), *next = tasks;
+    for (size_t first = 0; first < stride; first++)
+        for (size_t i = first; i < plan->count; i += stride)
+            *next++ = plan->tasks[i];
+    memcpy(plan->tasks, tasks, plan->count * sizeof *tasks);
+    free(tasks);
 }
 
 struct plan plan_next(const struct config *config, const struct record *so_far,
@@ -46,6 +63,7 @@ struct plan plan_next(const struct config *config, const struct record *so_far,
         return plans[STAGE_SWEEP];
     /* Confirming takes a fresh worker, so it waits until one worker can do it for every curve. */
     const bool is_refining = plans[STAGE_REFINE].count > 0;
+    interleave(&plans[STAGE_CONFIRM]);
     free(plans[is_refining ? STAGE_CONFIRM : STAGE_REFINE].tasks);
     return plans[is_refining ? STAGE_REFINE : STAGE_CONFIRM];
 }

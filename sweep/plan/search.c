@@ -13,7 +13,7 @@
 static const double MAX_LOCATED_RATIO = 1.6;
 /* One that is known this well from two processes needs no third. */
 static const double GOOD_MARGIN = 0.05;
-/* One that is still this wide gets a third even in a hurry. */
+/* One this wide gets more sizes even in a hurry, whatever its backend. */
 static const double WIDE_MARGIN = 0.15;
 /* How far to either side sizes are added, at least and at most. */
 static const double MIN_SPREAD = 0.08, MAX_SPREAD = 0.6;
@@ -134,8 +134,10 @@ static void narrow(const struct curve_plan *plan, size_t backend, const struct c
                    bool may_add_sizes, attempts_by_backend *attempts)
 {
     const bool is_hurried = plan->sweep->policy.purpose == PURPOSE_CROSSOVER;
-    if (is_hurried && may_add_sizes && !crossover->is_step && crossover->process_count == 2 &&
-        crossover->point_count < MAX_POINTS && crossover_margin(crossover) > WIDE_MARGIN &&
+    /* Sizes cost less in the second process, which starts anyway, than in a third. */
+    if (is_hurried && (!is_in_summary(plan, backend) || crossover->process_count > 1) &&
+        may_add_sizes && !crossover->is_step && !is_known_well(crossover, false) &&
+        crossover_margin(crossover) > WIDE_MARGIN &&
         add_sizes_around(plan, crossover, SIZES_PER_ROUND_IF_SHOWN))
         return;
     if (is_hurried && !is_in_summary(plan, backend))

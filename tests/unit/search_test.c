@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "analysis/fit.h"
+#include "base/memory.h"
 #include "output/wording.h"
 
 #include <math.h>
@@ -97,6 +98,60 @@ static void in_a_hurry_only_a_wide_interval_gets_a_third_process(void **state)
     (void)state;
     assert_int_equal(follow_for(PURPOSE_CROSSOVER, "op = gemv", slope_to_700).processes, 2);
     assert_int_equal(follow_for(PURPOSE_CROSSOVER, "op = gemv", shallow_slope).processes, 3);
+}
+
+/* cuBLAS wins from 700, and a slower backend, by a shallow slope, from 2800. */
+static struct plan plan_of_second_process(const struct config *config, struct record *record)
+{
+    struct plan plan;
+    for (; (plan = plan_next(config, record, NULL)).stage != STAGE_CONFIRM; free(plan.tasks)) {
+        for (const struct task *task = plan.tasks; task < plan.tasks + plan.count; task++) {
+            struct race race =
+                race_with_speedup(&task->key, task->attempt, slope_to_700(task->key.size, 1));
+            const double slower_s =
+                race.rows[0].time_s.value / shallow_slope(task->key.size / 4, 1);
+            APPEND(
+                race.rows, race.row_count,
+                timed_row("kernels", XO_GPU, "launch=graph transfer=copy", fmax(slower_s, 2e-5)));
+            for (size_t i = 0; i < race.row_count; i++)
+                race.rows[i].process = plan.process;
+            record_add(record, &race);
+        }
+    }
+    return plan;
+}
+
+static void in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process(void **state)
+{
+    (void)state;
+    struct config config;
+    struct record record = {0};
+    assert_ok(config_from("[s]\nop = gemv\nsizes = 8..16k\n", &config));
+    config.sweeps->policy.purpose = PURPOSE_CROSSOVER;
+    const struct plan plan = plan_of_second_process(&config, &record);
+    int near = 0;
+    for (size_t i = 0; i < plan.count; i++)
+        near += plan.tasks[i].key.size > 1500 && plan.tasks[i].attempt == 1;
+    assert_in_range(near, 3, 5);
+    free(plan.tasks);
+    record_release(&record);
+    config_release(&config);
+}
+
+static void a_fresh_process_does_not_race_one_curve_three_times_in_a_row(void **state)
+{
+    (void)state;
+    struct config config;
+    struct record record = {0};
+    assert_ok(config_from("[s]\nop = gemv\ndata = host, A:resident, resident\n", &config));
+    const struct plan plan = plan_of_second_process(&config, &record);
+    assert_true(plan.count >= 12);
+    for (size_t i = 2; i < plan.count; i++)
+        assert_true(compare_curves(&plan.tasks[i - 2].key, &plan.tasks[i].key) != 0 ||
+                    compare_curves(&plan.tasks[i - 1].key, &plan.tasks[i].key) != 0);
+    free(plan.tasks);
+    record_release(&record);
+    config_release(&config);
 }
 
 static double step_at_700(int64_t size, int64_t process)
@@ -201,6 +256,9 @@ int main(void)
         cmocka_unit_test(a_smooth_crossover_is_found_by_more_than_one_process),
         cmocka_unit_test(processes_that_disagree_widen_the_interval),
         cmocka_unit_test(in_a_hurry_only_a_wide_interval_gets_a_third_process),
+        cmocka_unit_test(
+            in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process),
+        cmocka_unit_test(a_fresh_process_does_not_race_one_curve_three_times_in_a_row),
         cmocka_unit_test(a_step_stays_a_step),
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
         cmocka_unit_test(alternating_winners_make_one_crossover),
