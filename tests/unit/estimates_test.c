@@ -267,6 +267,9 @@ static void the_atlas_covers_typical_problems(void **state)
         "op = fft\nshape = 128x128\nbatch = 128",
         "op = fft\nshape = 128x128x128\nvariant = r2c",
         "op = fft\nshape = 1024x1024\ntype = f64",
+        "op = ifft\nshape = 1024x1024\ntype = f64\nvariant = inplace",
+        "op = convolve\nshape = 4096\nidle = 1ms",
+        "op = zdotu\nshape = 1000\ndata = resident",
         "op = fft\nshape = 1920x1080",
         "op = sort\nshape = 1000000\ntype = u32\ndata = resident",
     };
