@@ -210,6 +210,19 @@ static double interval_end(const struct line *line, double x, double limit)
     return fabs(limit - x) > SCAN_STEP ? x : limit;
 }
 
+/* Where a curve bends sharply, as at a cache's edge, the line follows the flat part and overshoots.
+ * It then gives one side sizes that the other side wins: two in a row, by two standard deviations.
+ */
+static bool overshoots(const struct surroundings *near, enum winner winner_above, double root)
+{
+    const enum winner winner_below = winner_above == WINNER_GPU ? WINNER_CPU : WINNER_GPU;
+    const struct point *above = near->first_above, *below = near->last_below;
+    return (above < near->last && above[1].x < root &&
+            deviations(above + 1, winner_above, 0) > 2) ||
+           (below > near->first && below[-1].x > root &&
+            deviations(below - 1, winner_below, 0) > 2);
+}
+
 static struct crossover fit_crossover(const struct samples_of_curve *samples, size_t index)
 {
     const struct surroundings near = surroundings_of(samples, index);
@@ -224,7 +237,8 @@ static struct crossover fit_crossover(const struct samples_of_curve *samples, si
     for (int i = 0; i < RECENTRINGS && !crossover.is_step; i++) {
         const double root = line.mean_x - line.mean_y / line.slope;
         /* Where a line does not describe the points, the estimate so far stands. */
-        if (!(line.slope * above->y > 0 && low < root && root < high))
+        if (!(line.slope * above->y > 0 && low < root && root < high) ||
+            overshoots(&near, crossover.winner_above, root))
             break;
         const double from = interval_end(&line, root, low), to = interval_end(&line, root, high);
         /* So it does where the nearest points alone leave even the line's direction open. */

@@ -1,23 +1,10 @@
 #include "engine/touches.h"
 
+#include "ops/ops.h"
+
 #include <math.h>
 
-/* An operand up to this size stays in the second-level cache of any current core. It is the same on
- * every machine, so that their times compare. */
-enum { MAX_TOUCHED_BYTES = 256 << 10 };
-
 enum { COST_TRIES = 3, LINES_PER_TRY = 4096 };
-
-/* With `data = resident`, all but the reusable operand still change from call to call. */
-static bool changes_between_calls(const struct buffers *buffers, int operand)
-{
-    const xo_operation *op = buffers->examples->op;
-    if (buffers->home[operand] != XO_RESIDENT || operand_is(buffers, operand, XO_WRITTEN))
-        return true;
-    return placement_is_all(&buffers->scenario.data, XO_RESIDENT) &&
-           !buffers->examples->work.operand[operand].has_fixed_home &&
-           (op->reusable == NULL || strcmp(op->reusable, op->operands[operand]) != 0);
-}
 
 static void add_operand(struct touched_operands *list, char *start, uint64_t bytes)
 {
@@ -32,7 +19,9 @@ struct touches touches_of(const struct buffers *buffers, const xo_place home[XO_
         const uint64_t bytes = operand_bytes(buffers, i);
         /* One that rotates is either meant to be cold, or has just been refilled by this core. */
         if (bytes == 0 || bytes > MAX_TOUCHED_BYTES || home[i] == XO_IN_GPU ||
-            buffers->stride[i] > 0 || !changes_between_calls(buffers, i))
+            buffers->stride[i] > 0 ||
+            !changes_between_calls(buffers->examples->op, &buffers->scenario.data,
+                                   &buffers->examples->work, buffers->home, i))
             continue;
         if (operand_is(buffers, i, XO_READ))
             add_operand(&touches.inputs, buffers_at(buffers, home[i], i, 0), bytes);

@@ -178,6 +178,15 @@ void operand_homes(const xo_operation *op, const struct race_key *key, const xo_
                 : place_of_operand(&key->scenario.data, op->operands[i] ? op->operands[i] : "");
 }
 
+bool changes_between_calls(const xo_operation *op, const struct placement *data,
+                           const xo_work *work, const xo_place home[XO_MAX_OPERANDS], int operand)
+{
+    if (home[operand] != XO_RESIDENT || (work->operand[operand].use & XO_WRITTEN))
+        return true;
+    return placement_is_all(data, XO_RESIDENT) && !work->operand[operand].has_fixed_home &&
+           (op->reusable == NULL || strcmp(op->reusable, op->operands[operand]) != 0);
+}
+
 double crossing_bytes(const struct race_key *key, xo_side side)
 {
     const xo_operation *op = operation_named(key->problem.op);

@@ -36,6 +36,15 @@ xo_status describe_work(const xo_operation *op, const xo_problem *problem, xo_wo
 void operand_homes(const xo_operation *op, const struct race_key *key, const xo_work *work,
                    xo_place home[XO_MAX_OPERANDS]);
 
+/* The timed loop touches the operands that change between calls, up to this size: see
+ * engine/touches.h. They then stay in the second-level cache of any current core. It is the same on
+ * every machine, so that their times compare. */
+enum { MAX_TOUCHED_BYTES = 256 << 10 };
+
+/* With `data = resident`, all but the reusable operand still do. `home` is from operand_homes. */
+bool changes_between_calls(const xo_operation *op, const struct placement *data,
+                           const xo_work *work, const xo_place home[XO_MAX_OPERANDS], int operand);
+
 /* What one call moves between the host and the GPU, for a candidate on the given side. */
 double crossing_bytes(const struct race_key *key, xo_side side);
 

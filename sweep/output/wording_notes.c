@@ -1,7 +1,10 @@
 /* The sentences that qualify a verdict: what its times include, failures and drawbacks. */
 #include "output/wording.h"
 
+#include "analysis/touch_limit.h"
 #include "ops/ops.h"
+
+#include <inttypes.h>
 
 static struct phrase with_and(struct phrase list)
 {
@@ -176,9 +179,22 @@ static void add_caveats(struct phrase *words, const struct curve *curve, enum co
     }
 }
 
+static void add_touch_caveat(struct phrase *words, const struct curve *curve)
+{
+    const int64_t size = size_at_touch_limit(curve);
+    const struct phrase caveat =
+        phrase_of("Caveat: the answer near N = %" PRId64 " depends on your program: up to "
+                  "there, one thread writes the inputs and reads the outputs between calls; "
+                  "operands above %d KiB are left alone, which is faster (docs/method.md)",
+                  size, MAX_TOUCHED_BYTES >> 10);
+    if (size > 0 && strlen(words->text) + strlen(caveat.text) + 2 < sizeof words->text)
+        phrase_join(words, strstr(words->text, "Caveat: ") == NULL ? " " : ". ", caveat.text);
+}
+
 void add_verdict_caveats(struct phrase *words, const struct curve *curve, const char *told)
 {
     add_caveats(words, curve, CONCERN_ABSENT_LIBRARY, told);
+    add_touch_caveat(words, curve);
     add_caveats(words, curve, CONCERN_VERDICT, told);
 }
 

@@ -34,7 +34,27 @@ test_the_recorded_summary_has_plain_calls_and_tuned_code() {
     exits 0 real report h100/quick --brief --format markdown
     has out '| problem | data | plain library calls | tuned on both sides | tuning takes |'
     exits 0 real report h100/quick --format latex
-    has out 'all data resident & GPU from 8192 or 16384 & GPU from 8192 &'
+    has out 'all data resident & GPU from 16384 & GPU from 8192 &'
+}
+
+test_a_crossover_where_operands_stop_being_touched_has_a_caveat() {
+    exits 0 undrawn report h100/batched --brief --out batched
+    has out 'the answer near N = 640 depends on your program'
+    has out 'the answer near N = 5 depends on your program'
+    # The GPU wins at 256, and ties at the next size, 1024.
+    exits 0 undrawn report h100/half --brief --out half
+    has out 'the answer near N = 256 depends on your program'
+    # Its square gemvs pass 256 KiB too, with no crossover there.
+    exits 0 undrawn report h100/quick --brief --out quick
+    lacks out 'depends on your program'
+}
+
+# The CPU wins at 2400, and the GPU at 2432 and 2560. A line through the sizes around them gives 2820.
+test_a_crossover_at_a_caches_edge_is_not_put_beyond_sizes_that_the_gpu_wins() {
+    cp -r "$source_root/results/h100/gemv" r
+    exits 0 undrawn report r --brief
+    awk -F, '/^square,.*A:resident,sync,pageable,.*,plain,/ { size = $(NF - 4) }
+             END { exit !(2400 <= size && size <= 2432) }' r/thresholds.csv || fail 'another crossover'
 }
 
 test_a_name_stays_text_in_latex() {
