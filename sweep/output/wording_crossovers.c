@@ -12,6 +12,8 @@
 enum { MAX_LISTED = 4 };
 /* A wider interval is too lopsided to be written with ±. */
 static const double MAX_SYMMETRIC_MARGIN = 0.2;
+/* Nor does "±" describe an interval whose middle is further than this from the estimate. */
+static const double MAX_OFF_CENTRE = 0.06;
 
 static int64_t power_of_two_above(double size)
 {
@@ -138,6 +140,13 @@ struct phrase fit_words(const struct curve *curve, const char *backend)
     return words;
 }
 
+static bool is_symmetric(const struct crossover *crossover)
+{
+    const struct estimate size = crossover->size;
+    return crossover_margin(crossover) <= MAX_SYMMETRIC_MARGIN &&
+           fabs(log(size.value / sqrt(size.low * size.high))) <= MAX_OFF_CENTRE;
+}
+
 struct phrase fit_cell(const struct curve *curve, const char *backend, const struct fit *fit)
 {
     if (fit->first_winner == WINNER_UNMEASURED)
@@ -161,7 +170,7 @@ struct phrase fit_cell(const struct curve *curve, const char *backend, const str
         const struct phrase exact = exact_size(curve, backend, each);
         if (exact.text[0] != '\0')
             phrase_add(&words, "%s", exact.text);
-        else if (crossover_margin(each) > MAX_SYMMETRIC_MARGIN)
+        else if (!is_symmetric(each))
             phrase_add(&words, "%s (%s to %s)", rounded_size(each, each->size.value).text,
                        rounded_size(each, each->size.low).text,
                        rounded_size(each, each->size.high).text);

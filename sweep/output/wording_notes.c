@@ -187,14 +187,15 @@ static void add_touch_caveat(struct phrase *words, const struct curve *curve)
                   "there, one thread writes the inputs and reads the outputs between calls; "
                   "operands above %d KiB are left alone, which is faster (docs/method.md)",
                   size, MAX_TOUCHED_BYTES >> 10);
-    if (size > 0 && strlen(words->text) + strlen(caveat.text) + 2 < sizeof words->text)
+    if (size > 0 && strstr(words->text, caveat.text) == NULL &&
+        strlen(words->text) + strlen(caveat.text) + 2 < sizeof words->text)
         phrase_join(words, strstr(words->text, "Caveat: ") == NULL ? " " : ". ", caveat.text);
 }
 
 void add_verdict_caveats(struct phrase *words, const struct curve *curve, const char *told)
 {
-    add_caveats(words, curve, CONCERN_ABSENT_LIBRARY, told);
     add_touch_caveat(words, curve);
+    add_caveats(words, curve, CONCERN_ABSENT_LIBRARY, told);
     add_caveats(words, curve, CONCERN_VERDICT, told);
 }
 

@@ -250,6 +250,7 @@ static void the_atlas_covers_typical_problems(void **state)
         "op = gemm\nshape = 10\nbatch = 2000",
         "op = gemm\nshape = 2000\ndata = A:resident+B:resident",
         "op = gemm\nshape = 1000",
+        "op = dgemm\nshape = 900\ndata = A:resident",
         "op = gemm\nshape = 4503",
         "op = gemm\nshape = 4096x1x25088",
         "op = gemm\nshape = 1000\ntype = f16",

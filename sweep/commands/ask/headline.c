@@ -94,6 +94,27 @@ static bool has_crossover_row(const struct curve *curve)
     return curve != NULL && curve->race_count > 1 && has_both_sides(curve);
 }
 
+static bool contradicts(const struct curve *curve, const struct race *asked, int64_t size,
+                        const char *backend)
+{
+    const struct fit fit = fit_curve(curve, backend);
+    const enum winner own = race_verdict(asked, backend).winner,
+                      fitted = fitted_winner(&fit, (double)size);
+    return is_decisive(own) && is_decisive(fitted) && own != fitted;
+}
+
+/* The first search has the data as asked. */
+static void print_disagreement(const struct terminal *terminal, const struct curves *curves,
+                               const struct race *asked, const struct crossover_search *search)
+{
+    const struct curve *curve = searched_curve(curves, search, 0);
+    if (has_crossover_row(curve) && (contradicts(curve, asked, search->like->size, PLAIN_BACKEND) ||
+                                     contradicts(curve, asked, search->like->size, BEST_BACKEND)))
+        print_paragraph(terminal, STYLE_WARNING, 2,
+                        "The sizes around yours favour the other side than your own race did. Your "
+                        "size may be an exception, or a race was disturbed: ask again to tell.");
+}
+
 void print_crossovers(const struct terminal *terminal, const struct record *record,
                       const struct race *asked, const struct crossover_search *search)
 {
@@ -121,6 +142,7 @@ void print_crossovers(const struct terminal *terminal, const struct record *reco
     for (size_t i = 0; i < search->count; i++)
         if (has_crossover_row(searched_curve(&curves, search, i)))
             print_own_crossovers(terminal, searched_curve(&curves, search, i));
+    print_disagreement(terminal, &curves, asked, search);
     if (!search->is_located)
         print_paragraphf(terminal, STYLE_FAINT, 2, "%s for lack of time; see --within.",
                          is_empty ? "Not found," : "The search ended early,");

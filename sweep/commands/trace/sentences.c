@@ -102,6 +102,16 @@ static struct phrase unknown_sentence(const struct advice *advice)
                          : "");
 }
 
+static struct phrase unjudged_words(const struct advice *advice)
+{
+    if (!has_much_unjudged(advice))
+        return (struct phrase){""};
+    return phrase_of(
+        " A GPU might gain more than any plan shows: %.0f%% of the run is in calls that "
+        "have no time on one.",
+        100 * advice->unjudged_s / advice->run_s);
+}
+
 struct phrase answer_sentence(const struct advice *advice)
 {
     const struct estimate run_s = advice->plans[advice->advised].run_s;
@@ -118,12 +128,11 @@ struct phrase answer_sentence(const struct advice *advice)
                          readable_within(advice->run_s / run_s.value,
                                          advice->run_s / run_s.low - advice->run_s / run_s.high)
                              .text,
-                         has_much_unjudged(advice)
-                             ? " A GPU might gain more: some calls have no time on one."
-                             : "");
+                         unjudged_words(advice).text);
     case ANSWER_UNSURE:
-        return phrase_of("Advice: stay on the CPU for now. Plan %d may gain, but that is not sure.",
-                         advice->advised + 1);
+        return phrase_of(
+            "Advice: stay on the CPU for now. Plan %d may gain, but that is not sure.%s",
+            advice->advised + 1, unjudged_words(advice).text);
     default:
         return phrase_of("Advice: stay on the CPU, as it is.%s",
                          bound->is_possible && bound->run_s.high < advice->run_s

@@ -74,6 +74,18 @@ test_plain_calls_come_first_then_tuned_then_the_crossover() {
         'With plain library calls,Tuned on both sides,The crossover' ]] || fail 'another order'
 }
 
+test_a_verdict_that_the_crossover_contradicts_is_pointed_out() {
+    local question=(gemv 40x41 --data resident --threads 1 --backends 'fake-cpu,fake-gpu' --within 10min)
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set shape=NxN,40x41 --set sizes=4..1024
+    exits 0 fake ask "${question[@]}" --gpu-from far
+    lacks out 'favour the other side'
+    # time_s and its interval: the GPU wins this shape alone.
+    awk -F, -v OFS=, '$5 == "40x41" { $27 = $28 = $29 = 1e-7 } 1' far/measurements.csv >edited
+    mv edited far/measurements.csv
+    exits 0 fake ask "${question[@]}" --gpu-from far
+    has out 'favour the other side'
+}
+
 test_a_shape_with_no_common_divisor_is_scaled_all_the_same() {
     exits 0 ask gemv 101x199 --data resident --within 10min --json
     json_is out thresholds.backend=best.shape_pattern,winner_above Nx2N,gpu

@@ -55,6 +55,7 @@ test_a_crossover_at_a_caches_edge_is_not_put_beyond_sizes_that_the_gpu_wins() {
     exits 0 undrawn report r --brief
     awk -F, '/^square,.*A:resident,sync,pageable,.*,plain,/ { size = $(NF - 4) }
              END { exit !(2400 <= size && size <= 2432) }' r/thresholds.csv || fail 'another crossover'
+    has out 'GPU from 2400 (2400 to 3100)'
 }
 
 test_a_name_stays_text_in_latex() {

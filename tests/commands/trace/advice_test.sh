@@ -36,6 +36,12 @@ test_a_reused_matrix_moves_and_pays_the_one_time_costs() {
     has t/report.html 'in solve: fake-gpu, with A resident'
 }
 
+test_the_advice_names_the_share_that_has_no_gpu_time() {
+    exits 0 advise op,shape,count,reused,time_s gemv,200x200,1000000,A,40 dot,100,1000,,40
+    answer_is change,reuse
+    has out '50% of the run is in calls that have no time on one'
+}
+
 test_the_cpus_noise_leaves_the_run_with_the_calls_that_move() {
     CROSSOVER_FAKE=noise=0.3 exits 0 advise op,shape,count,reused gemv,2000x2000,50000,A
     answer_is change,reuse

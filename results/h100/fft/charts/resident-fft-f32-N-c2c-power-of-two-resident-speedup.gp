@@ -1,0 +1,31 @@
+# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 8f428f7499cef28c)
+load "style.gp"
+name = "resident-fft-f32-N-c2c-power-of-two-resident-speedup"
+call "heading.gp" "title" "resident: fft f32 N c2c, powers of two"
+call "heading.gp" "subtitle" "all data resident · CPU: Intel(R) Xeon(R) Processor, 16 CPUs · GPU: NVIDIA H100 80GB HBM3"
+tie = 0.05
+x_title = "Size N"
+x_low = 5.38893431; x_high = 6226543.15
+x_tics = '("16" 16, "64" 64, "256" 256, "1k" 1024, "4k" 4096, "16k" 16384, "64k" 65536, "256k" 262144, "1M" 1048576, "4M" 4194304)'
+y_title = "Speed-up over the CPU, like against like"
+y_low = 0.0010552543; y_high = 147.558046
+y_tics = '("0.01×" 0.01, "0.1×" 0.1, "1×" 1, "10×" 10, "100×" 100)'
+array backend[3]; array legend[3]; array dash[3]
+backend[1] = "plain"
+legend[1] = "cuFFT, plain call"
+dash[1] = 1
+backend[2] = "cufft"
+legend[2] = "cuFFT, best setting"
+dash[2] = 1
+backend[3] = "kernels"
+legend[3] = "kernels"
+dash[3] = 1
+call "range.gp" 5.38893431 11065.0576 "cpu" 201.217523 "CPU wins with plain calls"
+call "range.gp" 11065.0576 18463.433 "unsure" 15844.0206 ""
+call "range.gp" 18463.433 6226543.15 "gpu" 339062.476 "GPU wins with plain calls"
+call "crossover.gp" 13596.225 1 "plain" "plain calls: GPU from 16384"
+call "crossover.gp" 9914.03751 2 "cufft" "cuFFT, best setting: GPU from 8192 or 16384"
+call "crossover.gp" 7513.26499 3 "best" "tuned: GPU from 8192"
+if (right < 200) { right = 200 }
+kind = "speedup"
+load "draw.gp"
