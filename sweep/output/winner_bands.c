@@ -1,5 +1,7 @@
 #include "output/winner_bands.h"
 
+#include <math.h>
+
 /* Within this factor of a crossover, close verdicts go without saying. */
 static const double NEAR_CROSSOVER = 1.45;
 
@@ -12,25 +14,35 @@ static bool is_near_crossover(const struct fit *fit, double size)
     return false;
 }
 
-struct range widest_unclear_range(const struct curve *curve, const char *backend,
-                                  const struct fit *fit)
+static void add_unclear_size(struct unclear_ranges *ranges, int64_t run_from, int64_t size)
 {
-    struct range widest = {1, 1, WINNER_UNMEASURED};
-    int64_t from = 0;
+    const bool is_new = ranges->count == 0 || ranges->items[ranges->count - 1].size_to < run_from;
+    if (is_new && ranges->count < MAX_UNCLEAR_RANGES)
+        ranges->items[ranges->count++] = (struct range){run_from, size, WINNER_UNSURE};
+    else
+        ranges->items[ranges->count - 1].size_to = size;
+}
+
+struct unclear_ranges unclear_ranges_of(const struct curve *curve, const char *backend,
+                                        const struct fit *fit)
+{
+    struct unclear_ranges ranges = {0};
+    int64_t run_from = 0;
     for (size_t i = curve_races_below(curve, fit->won_from);
          i < curve_races_below(curve, fit->won_to); i++) {
         const int64_t size = curve->races[i]->key.size;
         const enum winner winner = race_verdict(curve->races[i], backend).winner;
         if (winner == WINNER_UNMEASURED)
             continue;
-        if (winner == fitted_winner(fit, (double)size) || is_near_crossover(fit, (double)size))
-            from = 0;
-        else if (from == 0)
-            from = size;
-        else if ((double)size / (double)from > (double)widest.size_to / (double)widest.size_from)
-            widest = (struct range){from, size, WINNER_UNSURE};
+        if (winner == fitted_winner(fit, (double)size) || is_near_crossover(fit, (double)size)) {
+            run_from = 0;
+            continue;
+        }
+        run_from = run_from == 0 ? size : run_from;
+        if (size > run_from || is_decisive(winner))
+            add_unclear_size(&ranges, run_from, size);
     }
-    return widest;
+    return ranges;
 }
 
 static double edge_below(const struct curve *curve, struct axis sizes, int64_t size)
@@ -47,8 +59,9 @@ static double edge_above(const struct curve *curve, struct axis sizes, int64_t s
 
 struct band_writer {
     struct winner_bands bands;
-    double end;          /* of the last band */
-    struct axis unclear; /* interrupts the band that holds it */
+    double end;                              /* of the last band */
+    struct axis unclear[MAX_UNCLEAR_RANGES]; /* interrupt the bands that a side wins */
+    size_t unclear_count;
 };
 
 static void add_band(struct band_writer *writer, double end, enum winner winner, bool is_interval)
@@ -62,9 +75,9 @@ static void add_band(struct band_writer *writer, double end, enum winner winner,
 
 static void add_won_band(struct band_writer *writer, double end, enum winner winner)
 {
-    if (writer->end <= writer->unclear.low && writer->unclear.high <= end) {
-        add_band(writer, writer->unclear.low, winner, false);
-        add_band(writer, writer->unclear.high, WINNER_UNSURE, false);
+    for (size_t i = 0; i < writer->unclear_count; i++) {
+        add_band(writer, fmin(writer->unclear[i].low, end), winner, false);
+        add_band(writer, fmin(writer->unclear[i].high, end), WINNER_UNSURE, false);
     }
     add_band(writer, end, winner, false);
 }
@@ -72,11 +85,11 @@ static void add_won_band(struct band_writer *writer, double end, enum winner win
 struct winner_bands winner_bands_of(const struct curve *curve, struct axis sizes)
 {
     const struct fit fit = fit_curve(curve, leading_backend(curve));
-    const struct range unclear = widest_unclear_range(curve, leading_backend(curve), &fit);
-    struct band_writer writer = {.end = sizes.low};
-    if (unclear.winner == WINNER_UNSURE)
-        writer.unclear = (struct axis){edge_below(curve, sizes, unclear.size_from),
-                                       edge_above(curve, sizes, unclear.size_to)};
+    const struct unclear_ranges unclear = unclear_ranges_of(curve, leading_backend(curve), &fit);
+    struct band_writer writer = {.end = sizes.low, .unclear_count = unclear.count};
+    for (size_t i = 0; i < unclear.count; i++)
+        writer.unclear[i] = (struct axis){edge_below(curve, sizes, unclear.items[i].size_from),
+                                          edge_above(curve, sizes, unclear.items[i].size_to)};
     if (fit.first_winner != WINNER_UNMEASURED)
         add_band(&writer, edge_below(curve, sizes, fit.size_from), WINNER_UNMEASURED, false);
     if (is_decisive(fit.first_winner)) {

@@ -5,6 +5,8 @@
 #include "analysis/fit.h"
 #include "output/chart/axis.h"
 
+enum { MAX_UNCLEAR_RANGES = 3 };
+
 struct winner_band {
     struct axis sizes;
     enum winner winner;
@@ -12,16 +14,22 @@ struct winner_band {
 };
 
 struct winner_bands {
-    struct winner_band items[2 * MAX_CROSSOVERS + 7];
+    struct winner_band items[2 * (MAX_CROSSOVERS + MAX_UNCLEAR_RANGES) + 5];
     size_t count;
 };
 
 /* Those of the leading verdict. They rise, and cover `sizes` without a gap. */
 struct winner_bands winner_bands_of(const struct curve *curve, struct axis sizes);
 
-/* The widest run of two or more sizes that lie within a side's range, far from any crossover, and
- * that it does not win. Its winner is WINNER_UNSURE, or WINNER_UNMEASURED if there is none. */
-struct range widest_unclear_range(const struct curve *curve, const char *backend,
-                                  const struct fit *fit);
+struct unclear_ranges {
+    struct range items[MAX_UNCLEAR_RANGES]; /* by rising size */
+    size_t count;
+};
+
+/* The runs of sizes that lie within a side's range, far from any crossover, and that it does not
+ * win. A single size counts only if the other side wins it. If there are more runs than fit, the
+ * last range reaches over all the rest. */
+struct unclear_ranges unclear_ranges_of(const struct curve *curve, const char *backend,
+                                        const struct fit *fit);
 
 #endif

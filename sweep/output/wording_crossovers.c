@@ -87,13 +87,16 @@ static void add_unclear_sizes(struct phrase *words, const char *lead, const stru
 {
     if (!is_decisive(fit->first_winner))
         return;
-    const struct range within = widest_unclear_range(curve, backend, fit);
+    const struct unclear_ranges within = unclear_ranges_of(curve, backend, fit);
     struct phrase sizes = {""};
     if (fit->won_from > fit->size_from)
         sizes = phrase_of("below %" PRId64, fit->won_from);
-    if (within.winner == WINNER_UNSURE)
-        phrase_joinf(&sizes, " and ", "from %" PRId64 " to %" PRId64, within.size_from,
-                     within.size_to);
+    for (const struct range *each = within.items; each < within.items + within.count; each++)
+        if (each->size_from == each->size_to)
+            phrase_joinf(&sizes, " and ", "at %" PRId64, each->size_from);
+        else
+            phrase_joinf(&sizes, " and ", "from %" PRId64 " to %" PRId64, each->size_from,
+                         each->size_to);
     if (fit->won_to < fit->size_to)
         phrase_joinf(&sizes, " and ", "above %" PRId64, fit->won_to);
     if (sizes.text[0] != '\0')
@@ -122,8 +125,7 @@ static struct phrase one_winner_words(const struct fit *fit, bool has_unclear_ra
 struct phrase fit_words(const struct curve *curve, const char *backend)
 {
     const struct fit fit = fit_curve(curve, backend);
-    const bool has_unclear_range =
-        widest_unclear_range(curve, backend, &fit).winner == WINNER_UNSURE;
+    const bool has_unclear_range = unclear_ranges_of(curve, backend, &fit).count > 0;
     struct phrase words =
         fit.count == 0 ? one_winner_words(&fit, has_unclear_range) : (struct phrase){""};
     if (fit.count > MAX_LISTED)

@@ -147,6 +147,20 @@ static void a_side_is_not_said_to_win_sizes_that_are_unclear(void **state)
     assert_string_equal(CELL(0.1, 1, 0.1), "CPU at 8 to 32");
 }
 
+/* 1.12 wins its race, but is too near a tie to make a range of its own. */
+static void a_side_is_not_said_to_win_a_size_that_it_narrowly_loses(void **state)
+{
+    (void)state;
+    assert_string_equal(SENTENCE(0.1, 1.12, 0.1),
+                        "the CPU wins from N = 8 to 32; no clear winner at 16");
+    assert_string_equal(CELL(0.1, 1.12, 0.1, 1), "CPU at 8 to 32; unclear at 16 and above 32");
+    assert_string_equal(FFT_CELL(0.1, 4, 4, 1 / 1.12, 4), "GPU from 16; unclear at 64");
+    assert_string_equal(CELL(0.1, 1.12, 0.1, 1, 1, 0.1),
+                        "CPU at 8 to 256; unclear at 16 and from 64 to 128");
+    assert_string_equal(CELL(0.1, 1.12, 0.1, 1.12, 0.1, 1.12, 0.1, 1.12, 0.1),
+                        "CPU at 8 to 2048; unclear at 16 and at 64 and from 256 to 1024");
+}
+
 static void a_power_of_two_is_named_alone_only_if_it_is_certain(void **state)
 {
     (void)state;
@@ -156,30 +170,52 @@ static void a_power_of_two_is_named_alone_only_if_it_is_certain(void **state)
     assert_string_equal(FFT_CELL(0.8, 1, 1, 1, 1, 1, 1, 1.25), "GPU from 128 (16 to 1024)");
 }
 
+/* Of the sizes 8, 16 and so on. A speed-up of 0 stands for a side with no time. */
+static struct winner_bands bands_for(const double *speedups, size_t count)
+{
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct record record = {0};
+    for (size_t i = 0; i < count; i++) {
+        assert_ok(key_resize(&key, 8 << i, 0));
+        const struct race race = race_with_speedup(&key, 1, speedups[i] > 0 ? speedups[i] : 1);
+        race.rows[0].status = speedups[i] > 0 ? XO_OK : XO_UNSUPPORTED;
+        record_add(&record, &race);
+    }
+    struct curves curves = curves_of(&record);
+    const struct winner_bands bands = winner_bands_of(curves.items, (struct axis){8, 4 << count});
+    curves_release(&curves);
+    record_release(&record);
+    return bands;
+}
+
+static struct phrase winners_of(const struct winner_bands *bands)
+{
+    struct phrase words = {""};
+    for (size_t i = 0; i < bands->count; i++)
+        phrase_join(&words, " ", word_at(WINNER_WORDS, (int)bands->items[i].winner).text);
+    return words;
+}
+
 static void bands_leave_unclear_and_unmeasured_sizes_to_neither_side(void **state)
 {
     (void)state;
-    static const double SPEEDUPS[] = {0.1, 1, 1, 0.1, 1, 0.1};
-    static const enum winner WINNERS[] = {WINNER_CPU, WINNER_UNSURE, WINNER_CPU, WINNER_UNSURE,
-                                          WINNER_UNMEASURED};
-    struct race_key key = key_from("op = gemv\nsizes = 8");
-    struct race races[COUNT_OF(SPEEDUPS)];
-    const struct race *sorted[COUNT_OF(SPEEDUPS)];
-    for (size_t i = 0; i < COUNT_OF(races); i++) {
-        assert_ok(key_resize(&key, 8 << i, 0));
-        races[i] = race_with_speedup(&key, 1, SPEEDUPS[i]);
-        sorted[i] = &races[i];
-    }
-    races[COUNT_OF(races) - 1].rows[0].status = XO_UNSUPPORTED;
-    const struct winner_bands bands =
-        winner_bands_of(&(struct curve){sorted, COUNT_OF(races)}, (struct axis){8, 256});
-    assert_int_equal(bands.count, COUNT_OF(WINNERS));
-    for (size_t i = 0; i < bands.count; i++)
-        assert_int_equal(bands.items[i].winner, WINNERS[i]);
+    static const double SPEEDUPS[] = {0.1, 1, 1, 0.1, 1, 0};
+    const struct winner_bands bands = bands_for(SPEEDUPS, COUNT_OF(SPEEDUPS));
+    assert_string_equal(winners_of(&bands).text, "cpu unsure cpu unsure unmeasured");
     assert_near(bands.items[1].sizes.low, 11.3, 0.01);
     assert_near(bands.items[1].sizes.high, 45.3, 0.01);
-    for (size_t i = 0; i < COUNT_OF(races); i++)
-        free(races[i].rows);
+}
+
+static void bands_leave_narrow_losses_to_neither_side(void **state)
+{
+    (void)state;
+    static const double SPEEDUPS[] = {0.1, 1.12, 0.1, 0.1, 4, 4, 1 / 1.12, 4};
+    const struct winner_bands bands = bands_for(SPEEDUPS, COUNT_OF(SPEEDUPS));
+    assert_string_equal(winners_of(&bands).text, "cpu unsure cpu unsure gpu unsure gpu");
+    assert_near(bands.items[1].sizes.low, 11.3, 0.01);
+    assert_near(bands.items[1].sizes.high, 22.6, 0.01);
+    assert_near(bands.items[5].sizes.low, 362, 0.01);
+    assert_near(bands.items[5].sizes.high, 724, 0.01);
 }
 
 static void ties_and_noise_around_a_crossover_widen_its_interval(void **state)
@@ -378,8 +414,10 @@ int main(void)
         cmocka_unit_test(the_gpu_wins_if_any_of_its_backends_clearly_does),
         cmocka_unit_test(sentences_name_every_range),
         cmocka_unit_test(a_side_is_not_said_to_win_sizes_that_are_unclear),
+        cmocka_unit_test(a_side_is_not_said_to_win_a_size_that_it_narrowly_loses),
         cmocka_unit_test(a_power_of_two_is_named_alone_only_if_it_is_certain),
         cmocka_unit_test(bands_leave_unclear_and_unmeasured_sizes_to_neither_side),
+        cmocka_unit_test(bands_leave_narrow_losses_to_neither_side),
         cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
         cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
