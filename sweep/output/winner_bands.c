@@ -5,11 +5,16 @@
 /* Within this factor of a crossover, close verdicts go without saying. */
 static const double NEAR_CROSSOVER = 1.45;
 
-static bool is_near_crossover(const struct fit *fit, double size)
+/* Whether a crossover accounts for a verdict other than the fit's. */
+static bool is_near_crossover(const struct fit *fit, const struct race *race,
+                              const struct verdict *verdict)
 {
+    const double size = (double)race->key.size;
+    const double reach =
+        is_decisive(verdict->winner) && !is_close(verdict, race->tie) ? 1 : NEAR_CROSSOVER;
     for (const struct crossover *each = fit->crossovers; each < fit->crossovers + fit->count;
          each++)
-        if (each->size.low / NEAR_CROSSOVER <= size && size <= each->size.high * NEAR_CROSSOVER)
+        if (each->size.low / reach <= size && size <= each->size.high * reach)
             return true;
     return false;
 }
@@ -31,10 +36,12 @@ struct unclear_ranges unclear_ranges_of(const struct curve *curve, const char *b
     for (size_t i = curve_races_below(curve, fit->won_from);
          i < curve_races_below(curve, fit->won_to); i++) {
         const int64_t size = curve->races[i]->key.size;
-        const enum winner winner = race_verdict(curve->races[i], backend).winner;
+        const struct verdict verdict = race_verdict(curve->races[i], backend);
+        const enum winner winner = verdict.winner;
         if (winner == WINNER_UNMEASURED)
             continue;
-        if (winner == fitted_winner(fit, (double)size) || is_near_crossover(fit, (double)size)) {
+        if (winner == fitted_winner(fit, (double)size) ||
+            is_near_crossover(fit, curve->races[i], &verdict)) {
             run_from = 0;
             continue;
         }

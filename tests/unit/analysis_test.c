@@ -206,6 +206,33 @@ static void bands_leave_unclear_and_unmeasured_sizes_to_neither_side(void **stat
     assert_near(bands.items[1].sizes.high, 45.3, 0.01);
 }
 
+/* A crossover at 1000, and a size that the CPU wins a little above it. */
+static struct phrase cell_with_a_loss_near_the_crossover(double speedup)
+{
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct record record = {0};
+    for (int64_t size = 600; size <= 1600; size += 20) {
+        assert_ok(key_resize(&key, size, 0));
+        const struct race race =
+            race_with_speedup(&key, 1, size == 1300 ? speedup : pow((double)size / 1000, 2));
+        race.rows[0].notes = (struct notes){.caveats = "the machine was slow"};
+        record_add(&record, &race);
+    }
+    struct curves curves = curves_of(&record);
+    const struct fit fit = fit_curve(curves.items, "cublas");
+    const struct phrase words = fit_cell(curves.items, "cublas", &fit);
+    curves_release(&curves);
+    record_release(&record);
+    return words;
+}
+
+static void a_loss_near_a_crossover_is_named_only_if_it_is_not_close(void **state)
+{
+    (void)state;
+    assert_null(strstr(cell_with_a_loss_near_the_crossover(0.9).text, "unclear"));
+    assert_non_null(strstr(cell_with_a_loss_near_the_crossover(0.75).text, "%; unclear at 1300"));
+}
+
 static void bands_leave_narrow_losses_to_neither_side(void **state)
 {
     (void)state;
@@ -417,6 +444,7 @@ int main(void)
         cmocka_unit_test(a_side_is_not_said_to_win_a_size_that_it_narrowly_loses),
         cmocka_unit_test(a_power_of_two_is_named_alone_only_if_it_is_certain),
         cmocka_unit_test(bands_leave_unclear_and_unmeasured_sizes_to_neither_side),
+        cmocka_unit_test(a_loss_near_a_crossover_is_named_only_if_it_is_not_close),
         cmocka_unit_test(bands_leave_narrow_losses_to_neither_side),
         cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
