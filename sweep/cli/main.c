@@ -83,14 +83,28 @@ static xo_status dispatch(char **arguments, struct invocation *invocation)
     return command->run(invocation);
 }
 
-static int exit_code(xo_status status, enum exit_reason failure_reason, int stop_fd)
+/* A shell stops its script only if the command dies of the Ctrl-C, as a user's program would. */
+static void die_of_interrupt(void)
 {
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    raise(SIGINT);
+    sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+}
+
+static int exit_code(xo_status status, const struct invocation *invocation)
+{
+    const int stop_fd = invocation->stop_fd;
     struct signalfd_siginfo signal;
-    if (stop_fd >= 0 && read(stop_fd, &signal, sizeof signal) == sizeof signal)
+    if (stop_fd >= 0 && read(stop_fd, &signal, sizeof signal) == sizeof signal) {
+        if (signal.ssi_signo == SIGINT && invocation->program != NULL)
+            die_of_interrupt();
         return EXIT_SIGNALLED + (int)signal.ssi_signo;
+    }
     if (status.code == XO_OK)
         return EXIT_DONE;
-    return status.code == XO_BAD_INPUT ? EXIT_BAD_INPUT : (int)failure_reason;
+    return status.code == XO_BAD_INPUT ? EXIT_BAD_INPUT : (int)*invocation->failure_reason;
 }
 
 int main(int argc, char **argv)
@@ -114,5 +128,5 @@ int main(int argc, char **argv)
     free(invocation.words);
     free(invocation.flags);
     free(invocation.plugins.files);
-    return exit_code(status, failure_reason, invocation.stop_fd);
+    return exit_code(status, &invocation);
 }

@@ -10,6 +10,8 @@ static const double MIN_FURTHER_GAIN = 1.1;
 static const double MAX_UNJUDGED_SHARE = 0.1;
 /* Another CPU setting that saves less of the run than this is within the noise. */
 static const double MIN_SETTING_SHARE = 0.02;
+/* The kernel counts a thread's time in steps of 10 ms. */
+static const double MIN_CPU_TIME_S = 0.03;
 
 static void add_times(struct advice *advice)
 {
@@ -29,6 +31,13 @@ static void add_times(struct advice *advice)
     advice->run_s = fmax(program->run_s, advice->calls_s);
 }
 
+bool main_thread_works_meanwhile(const struct advice *advice)
+{
+    const double rest_s = advice->run_s - advice->calls_s;
+    return advice->calls.program.main_thread_s - rest_s >
+           fmax(advice->run_s * (MIN_GAIN - 1), MIN_CPU_TIME_S);
+}
+
 static void add_up(const struct advice *advice, struct predicted_plan *plan)
 {
     plan->run_s =
@@ -43,6 +52,10 @@ static void add_up(const struct advice *advice, struct predicted_plan *plan)
         plan->run_s.low += move->change_s.low;
         plan->run_s.high += move->change_s.high;
     }
+    /* Only the slow end, since a thread that waits by spinning looks just as busy. */
+    if (main_thread_works_meanwhile(advice))
+        plan->run_s.high =
+            fmax(plan->run_s.high, advice->calls.program.main_thread_s + plan->once_s.value);
 }
 
 /* It moves the calls that gain. If none does, it shows what moving the heaviest would cost. */
@@ -139,6 +152,10 @@ static double choose_setting(struct advice *advice, bool for_fft)
             row->info.kind == XO_CROSSOVER_CODE || row->info.is_hand_tuned)
             continue;
         const double change_s = try_setting(advice, for_fft, row, &plan);
+        const double setup_s = plan.once_s.value - before.once_s.value;
+        if (strcmp(row->backend, "fftw") == 0 &&
+            change_s - setup_s < -MIN_SETTING_SHARE * advice->run_s)
+            advice->gains_without_planning = true;
         if (change_s < least_s) {
             least_s = change_s;
             threads = row->setting.threads;
@@ -150,7 +167,9 @@ static double choose_setting(struct advice *advice, bool for_fft)
 
 bool has_much_unjudged(const struct advice *advice)
 {
-    return advice->unjudged_s > MAX_UNJUDGED_SHARE * advice->run_s;
+    return advice->unjudged_s > MAX_UNJUDGED_SHARE * advice->run_s &&
+           (is_traced_in_part(&advice->calls.program) ||
+            advice->calls_s > least_gpu_startup_s(&advice->record));
 }
 
 static void choose_answer(struct advice *advice)

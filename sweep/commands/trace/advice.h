@@ -50,14 +50,18 @@ struct advice {
     double run_s, calls_s;
     double unjudged_s; /* of calls_s, with no time on the GPU */
     struct predicted_plan plans[PLAN_COUNT];
+    bool gains_without_planning; /* some setting of FFTW's does */
     enum answer answer;
     enum plan_id advised; /* for ANSWER_CHANGE, and the most promising for ANSWER_UNSURE */
 };
 
 /* advice.c. Fills in the second half from the first. */
 void predict(struct advice *advice);
-/* So much of the run has no time on the GPU that a better plan may have been missed. */
+/* So much of the run has no time on the GPU that a better plan may have been missed. Never where
+ * starting the GPU takes longer than all the calls of a whole run. */
 bool has_much_unjudged(const struct advice *advice);
+/* While other threads or processes make calls, so the program may not be waiting for those. */
+bool main_thread_works_meanwhile(const struct advice *advice);
 
 /* moves.c: what the races say of each problem. */
 
@@ -73,6 +77,10 @@ const struct measurement *own_setting_row(const struct advice *advice, size_t in
 struct move gpu_move(const struct advice *advice, size_t index, enum plan_id plan);
 /* To the backend and the threads of `setting`. */
 struct move cpu_move(const struct advice *advice, size_t index, const struct measurement *setting);
+/* What any port pays; 0 if no GPU was raced. */
+double least_gpu_startup_s(const struct record *record);
+/* Its set-up holds no planning, since FFTW had the plan from an earlier run. */
+bool is_from_wisdom(const struct measurement *row);
 struct estimate gpu_once_s(const struct advice *advice, const struct predicted_plan *plan);
 
 /* sentences.c */

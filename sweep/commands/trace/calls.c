@@ -113,6 +113,9 @@ static xo_status check_row(const void *line)
         return xo_fail(XO_BAD_INPUT, "count: expected 1 or more calls");
     if (row->time_s > MAX_TIME_S)
         return xo_fail(XO_BAD_INPUT, "time_s: expected the seconds that all these calls took");
+    if (row->time_s == 0 && row->symbol[0] == '\0')
+        return xo_fail(XO_BAD_INPUT, "time_s: expected more than 0, or nothing; is a thousands "
+                                     "separator taken for the next column?");
     if (row->reused_share > 1)
         return xo_fail(XO_BAD_INPUT, "reused_share: expected 0 to 1, or a percentage");
     XO_TRY(parse_bits("approximation", row->approximated, APPROXIMATION_WORDS, &(unsigned){0}));
@@ -142,12 +145,13 @@ void write_calls(FILE *out, const void *subject)
 
 json_t *program_json(const struct program_run *program)
 {
-    return json_pack("{s:o, s:o, s:s, s:i, s:o, s:f, s:i, s:i}", "name", json_text(program->name),
-                     "cpu", json_text(program->cpu), "ended_by",
+    return json_pack("{s:o, s:o, s:s, s:i, s:o, s:f, s:f, s:i, s:i, s:b}", "name",
+                     json_text(program->name), "cpu", json_text(program->cpu), "ended_by",
                      word_at(ENDING_WORDS, (int)program->ending).text, "exit_code",
                      program->exit_code, "run_s", json_number(program->run_s), "concurrency",
-                     program->concurrency, "loaded_processes", program->loaded_processes,
-                     "calling_processes", program->calling_processes);
+                     program->concurrency, "main_thread_s", program->main_thread_s,
+                     "loaded_processes", program->loaded_processes, "calling_processes",
+                     program->calling_processes, "left_processes", program->left_processes);
 }
 
 xo_status calls_save(const char *folder, const struct calls *calls)
@@ -164,16 +168,18 @@ static xo_status program_from_json(json_t *root, json_error_t *error, struct pro
 {
     const char *name = NULL, *cpu = NULL, *ending_word = NULL;
     json_t *run_s = NULL;
-    int ending = 0;
+    int ending = 0, left_processes = 0;
     if (root == NULL ||
-        json_unpack_ex(root, error, 0, "{s:s, s:s, s:s, s:i, s:o, s:F, s:i, s:i}", "name", &name,
-                       "cpu", &cpu, "ended_by", &ending_word, "exit_code", &program->exit_code,
-                       "run_s", &run_s, "concurrency", &program->concurrency, "loaded_processes",
-                       &program->loaded_processes, "calling_processes",
-                       &program->calling_processes) != 0)
+        json_unpack_ex(root, error, 0, "{s:s, s:s, s:s, s:i, s:o, s:F, s:i, s:i, s?F, s?b}", "name",
+                       &name, "cpu", &cpu, "ended_by", &ending_word, "exit_code",
+                       &program->exit_code, "run_s", &run_s, "concurrency", &program->concurrency,
+                       "loaded_processes", &program->loaded_processes, "calling_processes",
+                       &program->calling_processes, "main_thread_s", &program->main_thread_s,
+                       "left_processes", &left_processes) != 0)
         return xo_fail(XO_BAD_INPUT, "%s", error->text);
     XO_TRY(choose_word("ended_by", ending_word, ENDING_WORDS, &ending));
     program->ending = (enum ending)ending;
+    program->left_processes = left_processes != 0;
     program->run_s = json_is_null(run_s) ? NAN : json_number_value(run_s);
     TEXT_SET(program->name, name);
     TEXT_SET(program->cpu, cpu);

@@ -32,8 +32,18 @@ struct program_run {
     int exit_code;      /* as a shell gives it */
     double run_s;       /* NaN if it was not run */
     double concurrency; /* how many threads or processes made calls side by side; at least 1 */
+    /* The CPU time of the first process's main thread, outside its calls; 0 if not known. */
+    double main_thread_s;
     int loaded_processes, calling_processes;
+    bool left_processes; /* that it started, and that still ran after its end */
 };
+
+/* Whether there may have been more calls than those that were traced. */
+static inline bool is_traced_in_part(const struct program_run *program)
+{
+    return program->ending == ENDING_FOR || program->ending == ENDING_SIGNAL ||
+           program->left_processes;
+}
 
 /* Starts zeroed. The owner frees `rows`. */
 struct calls {

@@ -168,6 +168,9 @@ static xo_status with_program_status(const struct trace *trace, xo_status status
                         strsignal(program->exit_code - EXIT_SIGNALLED))
             : phrase_of("%s exited with status %d", program->name, program->exit_code);
     phrase_join(&message, "; ", status.message);
+    /* It is blocked, and so stays pending until main has printed the message. */
+    if (program->ending == ENDING_SIGNAL && program->exit_code == EXIT_SIGNALLED + SIGINT)
+        raise(SIGINT);
     return fail_because(trace->invocation, (enum exit_reason)program->exit_code, message);
 }
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 static const double REUSED_FROM = 0.9;
+/* An input that changes in one call of ten passes this many comparisons in 4% of runs. */
+enum { ENOUGH_COMPARISONS = 30 };
 
 static const char *const INPUT_NAMES[OP_COUNT][MAX_INPUTS] = {
     [OP_GEMV] = {"A", "x"}, [OP_GEMM] = {"A", "B"}, [OP_DOT] = {"x", "y"},
@@ -144,7 +146,7 @@ static unsigned describe_reuse(const struct call_sum *sum, struct call_row *row)
             continue;
         phrase_join(&reused, "+", INPUT_NAMES[sum->problem.op][i]);
         row->reused_share = fmin(row->reused_share, fmin(unchanged / (double)sum->sampled, 1));
-        approximations |= sum->comparisons[i] == 0 ? APPROXIMATE_REUSE : 0;
+        approximations |= sum->comparisons[i] < ENOUGH_COMPARISONS ? APPROXIMATE_REUSE : 0;
     }
     TEXT_SET(row->reused, reused.text);
     return approximations;
@@ -220,6 +222,17 @@ static double concurrency_of(const struct recorded_run *run)
     return count > 1 && critical > 0 ? fmax(busy / critical, 1) : 1;
 }
 
+static double main_thread_s(const struct recorded_run *run)
+{
+    double ticks = 0;
+    for (const struct lane *lane = run->tables->lanes; lane < run->tables->lanes + MAX_LANES;
+         lane++)
+        if (lane->thread_id == run->main_thread_id)
+            ticks += (double)(lane->busy_ticks +
+                              (is_unfinished(run, lane) ? run->end_tick - lane->open_tick : 0));
+    return fmax(run->main_thread_cpu_s - ticks * run->tick_s, 0);
+}
+
 static int by_falling_time(const void *a, const void *b)
 {
     return ORDER(((const struct call_row *)b)->time_s, ((const struct call_row *)a)->time_s);
@@ -232,6 +245,7 @@ struct calls counted_calls(const struct recorded_run *run)
     const struct call_sums sums = gather(run, sites, names);
     struct calls calls = {.program = run->program};
     calls.program.concurrency = concurrency_of(run);
+    calls.program.main_thread_s = main_thread_s(run);
     calls.program.loaded_processes = (int)run->tables->loaded_processes;
     calls.program.calling_processes = (int)run->tables->calling_processes;
     if (sums.count > 0)

@@ -179,6 +179,21 @@ struct move cpu_move(const struct advice *advice, size_t index, const struct mea
     return move;
 }
 
+bool is_from_wisdom(const struct measurement *row)
+{
+    return strstr(row->notes.remarks, "from wisdom") != NULL;
+}
+
+double least_gpu_startup_s(const struct record *record)
+{
+    double least_s = NAN;
+    for (size_t i = 0; i < record->race_count; i++) {
+        const struct measurement *row = library_row(&record->races[i], XO_GPU);
+        least_s = row != NULL ? fmin(least_s, row->startup_s) : least_s;
+    }
+    return fmax(least_s, 0) / ONCE_WITHIN;
+}
+
 /* Only the first race of a process shows what a library's first call costs. */
 static double first_setup_s(const struct record *record, const char *backend)
 {

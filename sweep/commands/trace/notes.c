@@ -39,6 +39,11 @@ static double percent_of_run(const struct advice *advice, double time_s)
 static void note_run(const struct advice *advice, struct sentences *notes)
 {
     const struct program_run *program = &advice->calls.program;
+    if (main_thread_works_meanwhile(advice))
+        addf(notes,
+             "The main thread was busy for %s outside these calls, partly while others made them. "
+             "If the program does not wait for them, faster calls gain less or nothing.",
+             readable_seconds(program->main_thread_s).text);
     if (program->ending == ENDING_FOR || program->ending == ENDING_SIGNAL)
         addf(notes, "The program was cut short. All times are for that part of it, in which "
                     "one-time costs weigh more than in the whole.");
@@ -71,6 +76,23 @@ static void note_slow_calls(const struct advice *advice, struct sentences *notes
             return;
         }
     }
+}
+
+static void note_untraced(const struct advice *advice, struct sentences *notes)
+{
+    const struct calls *calls = &advice->calls;
+    if (calls->program.left_processes)
+        addf(notes,
+             "The program ended before some processes that it started. Their later calls are "
+             "missing, and they may have slowed the races: make it wait for them.");
+    for (size_t i = 0; i < calls->count; i++)
+        if (row_approximations(&calls->rows[i]) & APPROXIMATE_INNER) {
+            addf(notes,
+                 "A library's routine that is not traced called %s. The rest of its time counts as "
+                 "the program's own, so a GPU might gain more.",
+                 calls->rows[i].symbol);
+            return;
+        }
 }
 
 static void note_unraced(const struct advice *advice, struct sentences *notes)
@@ -181,6 +203,7 @@ struct sentences advice_notes(const struct advice *advice)
     struct sentences notes = {0};
     if (advice->calls.count > 0)
         note_run(advice, &notes);
+    note_untraced(advice, &notes);
     note_slow_calls(advice, &notes);
     note_unraced(advice, &notes);
     if (advice->problems.count > 0 && advice->machine.gpu[0] == '\0')
@@ -194,7 +217,8 @@ struct sentences advice_notes(const struct advice *advice)
     note_approximations(advice, &notes);
     if (advice->calls.program.ending != ENDING_NOT_RUN)
         addf(&notes,
-             "Not seen: the program's own loops, libraries that are linked statically or "
+             "Not seen: the program's own loops, uncommon routines, libraries that are linked "
+             "statically or "
              "called through dlsym (ctypes, Julia), numpy.fft and scipy.fft, and other nodes.");
     return notes;
 }

@@ -44,7 +44,7 @@ static xo_status make_tables(struct recorder *recorder)
     if (recorder->library_fd < 0)
         return xo_fail(XO_ERROR, "%.400s; it is built on x86-64 and AArch64",
                        file_failure(XO_ERROR, "open", recorder->library.text).message);
-    recorder->tables_fd = memfd_create("crossover-trace", MFD_CLOEXEC);
+    recorder->tables_fd = memfd_create("crossover-trace", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     struct tables *tables = MAP_FAILED;
     if (recorder->tables_fd >= 0 && ftruncate(recorder->tables_fd, sizeof *tables) == 0)
         tables =
@@ -120,22 +120,54 @@ static void pass_on(struct recorder *recorder, const siginfo_t *signal)
         recorder->run.stop_signal = number;
 }
 
-static void wait_for_program(struct recorder *recorder, double deadline_s)
+/* It is not reaped, so its main thread's time can still be read. */
+static bool has_ended(pid_t pid)
 {
-    struct program_run *program = &recorder->run.program;
-    int status = 0;
-    while (waitpid(recorder->pid, &status, WNOHANG) == 0) {
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           ending.si_pid != 0;
+}
+
+/* 0 if it cannot be read. */
+static double main_thread_cpu_s(pid_t pid)
+{
+    enum {
+        USER_TIME_FIELD = 14
+    }; /* the system time follows; the name, in brackets, is the second */
+    char *text = NULL;
+    if (read_file(phrase_of("/proc/%d/task/%d/stat", pid, pid).text, 1 << 12, &text, NULL).code !=
+        XO_OK)
+        return 0;
+    char *field = strrchr(text, ')');
+    for (int i = 2; field != NULL && i < USER_TIME_FIELD; i++)
+        field = strchr(field + 1, ' ');
+    double ticks = 0;
+    for (int i = 0; field != NULL && i < 2; i++)
+        ticks += (double)strtoull(field, &field, 10);
+    free(text);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+/* Returns whether it ended in time. */
+static bool wait_for_program(struct recorder *recorder, double deadline_s)
+{
+    while (!has_ended(recorder->pid)) {
         const double left_s = fmin(deadline_s - host_now_s(), 0.999);
-        if (left_s <= 0) {
-            program->ending = ENDING_FOR;
-            return;
-        }
+        if (left_s <= 0)
+            return false;
         siginfo_t signal;
         if (sigtimedwait(&recorder->watched, &signal, &(struct timespec){0, (long)(left_s * 1e9)}) >
                 0 &&
             signal.si_signo != SIGCHLD)
             pass_on(recorder, &signal);
     }
+    return true;
+}
+
+static void reap_program(pid_t pid, struct program_run *program)
+{
+    int status = 0;
+    waitpid(pid, &status, 0);
     program->ending = WIFSIGNALED(status) ? ENDING_SIGNAL : ENDING_EXIT;
     program->exit_code =
         WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
@@ -147,12 +179,17 @@ static xo_status run_program(struct recorder *recorder, double limit_s, const st
     const uint64_t start_tick = ticks_now();
     const double start_s = host_now_s();
     XO_TRY(start_program(recorder));
-    wait_for_program(recorder, start_s + limit_s);
+    const bool is_in_time = wait_for_program(recorder, start_s + limit_s);
     run->tables->is_closed = true;
     run->end_tick = ticks_now();
     run->program.run_s = host_now_s() - start_s;
     run->tick_s = run->program.run_s / (double)(run->end_tick - start_tick);
-    if (run->program.ending == ENDING_FOR)
+    run->main_thread_id = recorder->pid;
+    run->main_thread_cpu_s = main_thread_cpu_s(recorder->pid);
+    run->program.ending = ENDING_FOR;
+    if (is_in_time)
+        reap_program(recorder->pid, &run->program);
+    else
         end_descendants(spared);
     /* The Ctrl-C that ended the program is not also one for the races. */
     recorder->pid = 0;
@@ -194,6 +231,10 @@ xo_status record_program(const struct invocation *invocation, double limit_s, st
     *stop_signal = recorder.run.stop_signal;
     if (recorder.run.tables != NULL)
         munmap(recorder.run.tables, sizeof *recorder.run.tables);
+    /* Memory cannot be sealed while a process has it mapped, as each traced one does. */
+    if (status.code == XO_OK)
+        calls->program.left_processes =
+            fcntl(recorder.tables_fd, F_ADD_SEALS, F_SEAL_WRITE) != 0 && errno == EBUSY;
     close(recorder.tables_fd);
     close(recorder.library_fd);
     return status;

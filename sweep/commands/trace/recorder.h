@@ -10,6 +10,8 @@ struct recorded_run {
     struct tables *tables;
     uint64_t end_tick;
     double tick_s;
+    pid_t main_thread_id;
+    double main_thread_cpu_s; /* its calls included */
     struct program_run program;
     int stop_signal; /* one that asked this process to end, other than Ctrl-C; or 0 */
 };

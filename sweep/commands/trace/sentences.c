@@ -48,6 +48,8 @@ struct phrase move_words(const struct advice *advice, enum plan_id plan, size_t 
 {
     const struct move *move = &advice->plans[plan].moves[problem];
     struct phrase words = candidate_words(move->row);
+    if (is_from_wisdom(move->row))
+        phrase_add(&words, ", from saved wisdom");
     if (plan == PLAN_REUSE && !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST))
         phrase_add(&words, ", with %s resident",
                    resident_operands(&advice->problems.items[problem], &move->race->key).text);
@@ -71,11 +73,12 @@ struct phrase share_sentence(const struct advice *advice)
     else if (share > 0.99)
         phrase_add(&text, ", over 99%% of it in BLAS, LAPACK and FFTW calls.");
     else
-        phrase_add(&text,
-                   ", %.*f%% of it in BLAS, LAPACK and FFTW calls. If those took no time, it would "
-                   "run for %s: no GPU can make it more than %s as fast by taking them over.",
-                   share < 0.1, 100 * share, readable_seconds(rest_s).text,
-                   factor_text(advice->run_s / rest_s).text);
+        phrase_add(
+            &text,
+            ", %.*f%% of it in traced BLAS, LAPACK and FFTW calls. If those took no time, it would "
+            "run for %s: no GPU can make it more than %s as fast by taking them over.",
+            share < 0.1, 100 * share, readable_seconds(rest_s).text,
+            factor_text(advice->run_s / rest_s).text);
     return text;
 }
 
@@ -86,6 +89,9 @@ static struct phrase no_calls_sentence(const struct program_run *program)
     if (program->loaded_processes == 0)
         return phrase_of("No advice: the program could not be traced. It is linked statically, or "
                          "runs with other rights (setuid).");
+    if (program->ending == ENDING_FOR)
+        return phrase_of(
+            "No advice: --for ended the program before any call was seen. Give it longer.");
     return phrase_of("No advice: no call to a shared BLAS, LAPACK or FFTW library was seen.");
 }
 
@@ -95,11 +101,11 @@ static struct phrase unknown_sentence(const struct advice *advice)
         return phrase_of("No advice on a GPU, since none was measured.");
     if (advice->unjudged_s == 0)
         return phrase_of("No advice: some calls have no time on the CPU.");
-    return phrase_of("No advice: %.0f%% of the run is in calls that have no time on the GPU.%s",
-                     100 * advice->unjudged_s / advice->run_s,
-                     advice->plans[PLAN_COPY].is_possible
-                         ? " Moving only the others would not clearly gain."
-                         : "");
+    const bool has_others = advice->calls_s - advice->unjudged_s > 0.01 * advice->run_s;
+    return phrase_of(
+        "No advice: %.0f%% of the run is in calls for which a time on the GPU is missing.%s",
+        100 * advice->unjudged_s / advice->run_s,
+        has_others ? " Moving only the others would not clearly gain." : "");
 }
 
 static struct phrase unjudged_words(const struct advice *advice)
@@ -112,6 +118,16 @@ static struct phrase unjudged_words(const struct advice *advice)
         100 * advice->unjudged_s / advice->run_s);
 }
 
+static const char *wisdom_words(const struct advice *advice)
+{
+    const struct move *moves = advice->plans[advice->advised].moves;
+    for (const struct move *move = moves; move < moves + advice->problems.count; move++)
+        if (move->is_made && is_from_wisdom(move->row))
+            return " That holds only if the program saves FFTW's wisdom and loads it in later "
+                   "runs.";
+    return "";
+}
+
 struct phrase answer_sentence(const struct advice *advice)
 {
     const struct estimate run_s = advice->plans[advice->advised].run_s;
@@ -122,19 +138,22 @@ struct phrase answer_sentence(const struct advice *advice)
     case ANSWER_UNKNOWN:
         return unknown_sentence(advice);
     case ANSWER_CHANGE:
-        return phrase_of("Advice: plan %d, %s. About %s in place of %s, %s× as fast.%s",
+        return phrase_of("Advice: plan %d, %s. About %s in place of %s, %s× as fast.%s%s",
                          advice->advised + 1, plan_title(advice->advised),
                          readable_seconds(run_s.value).text, readable_seconds(advice->run_s).text,
                          readable_within(advice->run_s / run_s.value,
                                          advice->run_s / run_s.low - advice->run_s / run_s.high)
                              .text,
-                         unjudged_words(advice).text);
+                         wisdom_words(advice), unjudged_words(advice).text);
     case ANSWER_UNSURE:
         return phrase_of(
             "Advice: stay on the CPU for now. Plan %d may gain, but that is not sure.%s",
             advice->advised + 1, unjudged_words(advice).text);
     default:
-        return phrase_of("Advice: stay on the CPU, as it is.%s",
+        return phrase_of("Advice: stay on the CPU, as it is.%s%s",
+                         is_traced_in_part(&advice->calls.program)
+                             ? " That is for the part of the run that was traced."
+                             : "",
                          bound->is_possible && bound->run_s.high < advice->run_s
                              ? " Only a port that keeps its data on the GPU might gain."
                              : "");

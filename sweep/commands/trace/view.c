@@ -107,6 +107,9 @@ static const char *absence_words(const struct advice *advice, enum plan_id id)
         has_cpu_race =
             has_cpu_race || library_row(race_of(advice, i, PLACING_HOST, XO_CPU), XO_CPU);
     }
+    if (id == PLAN_CPU && advice->gains_without_planning)
+        return "FFTW_MEASURE is faster, but repays its planning only if the program saves FFTW's "
+               "wisdom";
     if (id == PLAN_CPU && has_cpu_race)
         return has_own_time ? "none that was raced is faster" : "the times are those of the best";
     return id == PLAN_REUSE && !has_reuse ? "no operand is reused" : "not measured";

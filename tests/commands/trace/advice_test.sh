@@ -112,6 +112,58 @@ test_a_better_thread_count_is_advised_and_slow_calls_are_told() {
     json_is out plans.id=cpu.calls.0.setting threads=1
 }
 
+# advise_on_run JSON ROW...: for a program that ran, with those members in its program.json.
+advise_on_run() {
+    mkdir -p traced
+    printf '{"name": "p", "cpu": "", "exit_code": 0, "concurrency": 1, "loaded_processes": 1,
+        "calling_processes": 1, %s}' "$1" >traced/program.json
+    printf '%s\n' op,shape,count,time_s,reused,symbol,approximated "${@:2}" >traced/calls.csv
+    rm -rf t
+    undrawn trace --from traced --out t --json --within 10min --backends fake-cpu,fake-gpu
+}
+
+test_calls_that_the_main_thread_does_not_wait_for_promise_no_gain() {
+    local row=gemv,200x200,1000000,40,A,,
+    exits 0 advise_on_run '"ended_by": "exit", "run_s": 50, "main_thread_s": 10' $row
+    answer_is change,reuse
+    lacks out 'main thread'
+    exits 0 advise_on_run '"ended_by": "exit", "run_s": 50, "main_thread_s": 49' $row
+    answer_is unsure,null
+    is_near plans.id=reuse.run_high_s 49.42
+    has out 'The main thread was busy for 49.0 s'
+}
+
+test_a_whole_run_that_is_shorter_than_the_gpus_start_stays_whatever_its_calls() {
+    local rows=('gemv,32x32,1000,0.001,,,' ',,1,0.05,,dgeev_,')
+    exits 0 advise_on_run '"ended_by": "exit", "run_s": 0.06' "${rows[@]}"
+    answer_is stay,null
+    exits 0 advise_on_run '"ended_by": "for", "run_s": 0.06' "${rows[@]}"
+    answer_is unknown,null
+}
+
+test_advice_on_a_part_of_a_run_says_so() {
+    exits 0 advise_on_run '"ended_by": "exit", "run_s": 1, "left_processes": true' gemv,32x32,1000,0.001,,,
+    has out 'stay on the CPU, as it is. That is for the part of the run that was traced.'
+    exits 0 record --for 100ms -- sleep 200
+    has err '--for ended the program before any call was seen'
+}
+
+test_a_routine_that_is_not_traced_is_told_of() {
+    exits 0 advise_on_run '"ended_by": "exit", "run_s": 9' ,,1,0.001,,dscal_,inner
+    has out "not traced called dscal_. The rest of its time counts as the program's own"
+}
+
+test_a_plan_that_needs_fftws_wisdom_says_so() {
+    export XDG_CACHE_HOME=$PWD/cache
+    printf '%s\n' op,shape,count,time_s fft,8192,1,0.002 >typed.csv
+    exits 0 real trace --from typed.csv --out cold --within 10min --backends fftw
+    has out "repays its planning only if the program saves FFTW's wisdom"
+    printf '%s\n' op,shape,count,time_s fft,8192,1,100 >typed.csv
+    exits 0 real trace --from typed.csv --out warm --within 10min --backends fftw --json
+    answer_is change,cpu
+    has out "That holds only if the program saves FFTW's wisdom"
+}
+
 test_a_column_major_call_is_raced_as_its_transpose() {
     exits 0 advise op,variant,shape,count gemv,t+col,30x20,1
     csv_is t/races/measurements.csv variant,shape n,20x30
@@ -155,6 +207,7 @@ test_mistakes_in_typed_calls_are_named_with_their_line() {
     refuses 'count' op,shape gemv,8x8
     refuses 'count' op,shape,count gemv,8x8,0
     refuses 'typed.csv:2' op,shape,count gemv,8x8
+    refuses 'thousands separator' op,shape,count,time_s gemv,8x8,50,000
     refuses 'expected numbers' op,shape,count gemv,NxN,1
     refuses "did you mean 'reused'" op,shape,count,resued gemv,8x8,1,A
     refuses 'y is not an input' op,shape,count,reused gemv,8x8,1,y

@@ -36,6 +36,13 @@ test_children_and_a_new_image_are_counted() {
     exits 0 behaves family
     calls_are count 300 shape=16
     calls_are count 20 shape=8
+    json_is t/program.json left_processes false
+}
+
+test_a_child_that_outlives_the_program_is_told_of_and_left_alone() {
+    exits 0 behaves orphan
+    kill "$(<out)" || fail 'the child is gone'
+    has err 'The program ended before some processes that it started'
 }
 
 test_mpi_ranks_are_added_up() {
@@ -73,6 +80,19 @@ test_an_interrupt_ends_the_program_and_still_gives_advice() {
     ((status == 130)) || fail "the status is $status"
     calls_are shape,count 8,10
     json_is t/advice.json program.ended_by signal
+}
+
+# As Python gives it: the number of a fatal signal, negated.
+ending_of() {
+    env --default-signal=INT python3 -IS -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
+        "$build/tests/fake/bin/crossover" trace --within 0 -- sh -c "$1" 2>err
+}
+
+test_it_dies_of_the_interrupt_that_ended_the_program_so_that_a_script_stops() {
+    # shellcheck disable=SC2016 # The traced shell expands it.
+    [[ $(ending_of 'kill -INT $$') == -2 ]] || fail 'it did not die of the signal'
+    has err 'sh was ended by a signal'
+    [[ $(ending_of 'exit 130') == 130 ]] || fail 'a plain status became a signal'
 }
 
 test_a_termination_ends_both_and_keeps_the_calls() {

@@ -130,6 +130,11 @@ factor,f64,cholesky,70,1
 eigh,f64,vectors,70,1
 svd,f64,vectors,60x50,1
 END
+    local routine
+    for routine in zhegvx dstebz dstein dsbevd dgges; do
+        has t/calls.csv "${routine}_"
+    done
+    lacks t/calls.csv inner
 }
 
 test_octave_calls_are_exact() {
@@ -162,6 +167,24 @@ test_only_an_operand_that_stays_the_same_is_reused() {
 62x64,
 8x64,A
 END
+}
+
+test_reuse_that_few_comparisons_show_is_marked() {
+    exits 0 behaves brief-reuse
+    calls_are reused,approximated A,reuse
+    has err 'check that the operand is constant'
+}
+
+main_thread_s_is() {
+    awk -v s="$(query json t/program.json main_thread_s)" "BEGIN { exit !(s $1) }" ||
+        fail "main_thread_s is not $1"
+}
+
+test_the_main_threads_own_time_leaves_out_its_calls() {
+    exits 0 behaves meanwhile
+    main_thread_s_is '> 0.25'
+    exits 0 behaves calling
+    main_thread_s_is '< 0.25'
 }
 
 test_a_million_shapes_keep_every_call_in_bounded_rows() {

@@ -94,6 +94,18 @@ REAL(LAPACK, ormqr, NULL)   COMPLEX(LAPACK, unmqr, NULL)
 REAL(LAPACK, syevx, NULL)   COMPLEX(LAPACK, heevx, NULL)
 REAL(LAPACK, sygv, NULL)    COMPLEX(LAPACK, hegv, NULL)
 REAL(LAPACK, sygvd, NULL)   COMPLEX(LAPACK, hegvd, NULL)
+REAL(LAPACK, sygvx, NULL)   COMPLEX(LAPACK, hegvx, NULL)
+REAL(LAPACK, sbev, NULL)    COMPLEX(LAPACK, hbev, NULL)
+REAL(LAPACK, sbevd, NULL)   COMPLEX(LAPACK, hbevd, NULL)
+REAL(LAPACK, sbevx, NULL)   COMPLEX(LAPACK, hbevx, NULL)
+REAL(LAPACK, sytrd, NULL)   COMPLEX(LAPACK, hetrd, NULL)
+REAL(LAPACK, stev, NULL)    REAL(LAPACK, stevd, NULL)   REAL(LAPACK, stevr, NULL)
+REAL(LAPACK, stebz, NULL)   REAL(LAPACK, sterf, NULL)   COMPLEX(LAPACK, hetrf, NULL)
+COMPLEX(LAPACK, hesv, NULL) ALL(LAPACK, stemr, NULL)    ALL(LAPACK, stein, NULL)
+ALL(LAPACK, steqr, NULL)    ALL(LAPACK, sytrs, NULL)    ALL(LAPACK, gbtrf, NULL)
+ALL(LAPACK, gbtrs, NULL)    ALL(LAPACK, pbsv, NULL)     ALL(LAPACK, pbtrf, NULL)
+ALL(LAPACK, pbtrs, NULL)    ALL(LAPACK, ptsv, NULL)     ALL(LAPACK, gttrf, NULL)
+ALL(LAPACK, gttrs, NULL)    ALL(LAPACK, gges, NULL)     ALL(LAPACK, trsyl, NULL)
 
 #define FFTW(stem, read, form) \
     EXPORT(fftwf_##stem, word, read, XO_F32, IS_FFTW | IS_BY_VALUE, form) \

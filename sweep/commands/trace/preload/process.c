@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct tables *shared_tables;
@@ -68,6 +69,7 @@ __attribute__((constructor)) void attach_process(void)
 void number_thread(void)
 {
     thread_number = ++shared_tables->lane_count;
+    shared_tables->lanes[(thread_number - 1) % MAX_LANES].thread_id = (int32_t)syscall(SYS_gettid);
     if (!atomic_exchange(&has_called, true))
         shared_tables->calling_processes++;
 }

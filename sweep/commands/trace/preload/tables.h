@@ -108,6 +108,7 @@ struct lane {
     uint64_t last_tick, busy_ticks;
     uint64_t open_tick; /* the start of the call that it is in, or 0 */
     uint32_t open_site;
+    int32_t thread_id; /* the kernel's */
 };
 
 struct tables {

@@ -5,9 +5,11 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LONGEST = 1000000, ORDER = 64, THREADS = 100 };
@@ -39,6 +41,51 @@ static void threads(void)
 static void few(void)
 {
     dots(8, 10);
+}
+
+static bool has_cpu_time_left(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec == 0 && used.tv_nsec < 500000000;
+}
+
+/* Half a second of the main thread's CPU time, in calls. */
+static void calling(void)
+{
+    while (has_cpu_time_left())
+        dots(LONGEST, 10);
+}
+
+/* The same outside any call, while another thread makes them. */
+static void meanwhile(void)
+{
+    pthread_t started;
+    pthread_create(&started, NULL, run_thread, NULL);
+    while (has_cpu_time_left())
+        continue;
+    pthread_join(started, NULL);
+}
+
+/* Prints the number of a child that outlives it. */
+static void orphan(void)
+{
+    const pid_t child = fork();
+    if (child == 0)
+        sleep(200);
+    else
+        printf("%d\n", child);
+}
+
+/* 58 calls: their time pays for comparing the matrix in full, but they hold only 29 pairs. */
+static void brief_reuse(void)
+{
+    static float c[LONGEST];
+    for (int call = 0; call < 58; call++) {
+        vector[LONGEST - 1] = (float)call;
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 32, 30000, 32, 1, vector, 32,
+                    vector + LONGEST - (size_t)32 * 30000, 30000, 0, c, 30000);
+    }
 }
 
 static void family(void)
@@ -133,10 +180,13 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } BEHAVIOURS[] = {{"threads", threads},   {"few", few},       {"family", family},
-                      {"killed", killed},     {"waits", waits},   {"reuse", reuse},
-                      {"stubborn", stubborn}, {"shapes", shapes}, {"jumps", jumps},
-                      {"state", state}};
+    } BEHAVIOURS[] = {{"threads", threads},   {"few", few},
+                      {"family", family},     {"killed", killed},
+                      {"waits", waits},       {"reuse", reuse},
+                      {"stubborn", stubborn}, {"shapes", shapes},
+                      {"jumps", jumps},       {"state", state},
+                      {"calling", calling},   {"meanwhile", meanwhile},
+                      {"orphan", orphan},     {"brief-reuse", brief_reuse}};
     for (size_t i = 0; argc == 2 && i < sizeof BEHAVIOURS / sizeof *BEHAVIOURS; i++)
         if (strcmp(argv[1], BEHAVIOURS[i].name) == 0) {
             BEHAVIOURS[i].run();
