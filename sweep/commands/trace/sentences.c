@@ -118,13 +118,18 @@ static struct phrase unjudged_words(const struct advice *advice)
         100 * advice->unjudged_s / advice->run_s);
 }
 
-static const char *wisdom_words(const struct advice *advice)
+/* What the advised plan needs of the program, beyond what the trace has shown. */
+static const char *condition_words(const struct advice *advice)
 {
-    const struct move *moves = advice->plans[advice->advised].moves;
-    for (const struct move *move = moves; move < moves + advice->problems.count; move++)
+    for (size_t i = 0; i < advice->problems.count; i++) {
+        const struct move *move = &advice->plans[advice->advised].moves[i];
         if (move->is_made && is_from_wisdom(move->row))
             return " That holds only if the program saves FFTW's wisdom and loads it in later "
                    "runs.";
+        if (move->is_made && !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST) &&
+            (advice->problems.items[i].approximations & APPROXIMATE_REUSE))
+            return " First check that they are constant.";
+    }
     return "";
 }
 
@@ -144,7 +149,7 @@ struct phrase answer_sentence(const struct advice *advice)
                          readable_within(advice->run_s / run_s.value,
                                          advice->run_s / run_s.low - advice->run_s / run_s.high)
                              .text,
-                         wisdom_words(advice), unjudged_words(advice).text);
+                         condition_words(advice), unjudged_words(advice).text);
     case ANSWER_UNSURE:
         return phrase_of(
             "Advice: stay on the CPU for now. Plan %d may gain, but that is not sure.%s",

@@ -133,6 +133,13 @@ test_calls_that_the_main_thread_does_not_wait_for_promise_no_gain() {
     has out 'The main thread was busy for 49.0 s'
 }
 
+test_advice_that_rests_on_sampled_reuse_asks_for_a_check() {
+    exits 0 advise op,shape,count,reused,approximated gemv,200x200,1000000,A,reuse
+    has out 'as fast. First check that they are constant.'
+    exits 0 advise op,shape,count,reused gemv,200x200,1000000,A
+    lacks out 'First check'
+}
+
 test_a_whole_run_that_is_shorter_than_the_gpus_start_stays_whatever_its_calls() {
     local rows=('gemv,32x32,1000,0.001,,,' ',,1,0.05,,dgeev_,')
     exits 0 advise_on_run '"ended_by": "exit", "run_s": 0.06' "${rows[@]}"
