@@ -131,9 +131,8 @@ static bool has_ended(pid_t pid)
 /* 0 if it cannot be read. */
 static double main_thread_cpu_s(pid_t pid)
 {
-    enum {
-        USER_TIME_FIELD = 14
-    }; /* the system time follows; the name, in brackets, is the second */
+    /* The system time follows it. The second field is the name, in brackets. */
+    enum { USER_TIME_FIELD = 14 };
     char *text = NULL;
     if (read_file(phrase_of("/proc/%d/task/%d/stat", pid, pid).text, 1 << 12, &text, NULL).code !=
         XO_OK)
