@@ -28,7 +28,8 @@ test_a_process_limit_is_named() {
     # The limit does not bind root.
     local as=()
     ((EUID != 0)) || as=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-    "${as[@]}" "$build/bin/crossover" --version >/dev/null || skip 'the build is for root alone'
+    # Through env, since setpriv starts its own command with root's access to files.
+    "${as[@]}" env "$build/bin/crossover" --version >/dev/null || skip 'the build is for root alone'
     # shellcheck disable=SC2016
     ASAN_OPTIONS=detect_leaks=0 exits 1 "${as[@]}" bash -c 'ulimit -u 2; exec "$0" ask gemv 512' "$build/bin/crossover"
     has err 'ulimit -u'
