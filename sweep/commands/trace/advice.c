@@ -72,7 +72,7 @@ static void predict_gpu_plan(struct advice *advice, enum plan_id id)
         heaviest = heaviest != NULL ? heaviest : move;
         move->is_made = move->change_s.value < 0;
         has_gain = has_gain || move->is_made;
-        has_reuse = has_reuse || !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST);
+        has_reuse = has_reuse || keeps_data_on_gpu(move);
     }
     if (heaviest == NULL || (id == PLAN_REUSE && !has_reuse)) {
         *plan = (struct predicted_plan){0};
@@ -209,9 +209,9 @@ void predict(struct advice *advice)
     for (size_t i = 0; i < advice->problems.count; i++) {
         const struct move move = gpu_move(advice, i, PLAN_REUSE);
         /* Without the time on resident operands, a loss with copies says little. */
-        if (move.row != NULL && (advice->problems.items[i].reused == 0 || move.change_s.value < 0 ||
-                                 !placement_is_all(&move.race->key.scenario.data, XO_IN_HOST) ||
-                                 advice->plans[PLAN_BOUND].moves[i].change_s.value > 0))
+        if (move.row != NULL &&
+            (advice->problems.items[i].reused == 0 || move.change_s.value < 0 ||
+             keeps_data_on_gpu(&move) || advice->plans[PLAN_BOUND].moves[i].change_s.value > 0))
             advice->unjudged_s = fmax(advice->unjudged_s - advice->cpu_s[i], 0);
     }
     choose_answer(advice);

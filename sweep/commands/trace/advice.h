@@ -23,6 +23,12 @@ struct move {
     bool is_made;
 };
 
+/* Whether some operand stays on the GPU between its calls. It must have a row. */
+static inline bool keeps_data_on_gpu(const struct move *move)
+{
+    return !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST);
+}
+
 struct predicted_plan {
     struct move moves[MAX_PROBLEMS];
     bool is_possible; /* it makes some move */

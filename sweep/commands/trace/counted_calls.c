@@ -177,6 +177,18 @@ static struct call_row row_of(const struct call_sum *sum, double tick_s)
     return row;
 }
 
+/* As if its unfinished call, if any, had ended with the program. */
+static struct lane lane_at_end(const struct recorded_run *run, size_t index)
+{
+    struct lane lane = run->tables->lanes[index];
+    if (is_unfinished(run, &lane)) {
+        lane.first_tick = lane.first_tick != 0 ? lane.first_tick : lane.open_tick;
+        lane.last_tick = run->end_tick;
+        lane.busy_ticks += run->end_tick - lane.open_tick;
+    }
+    return lane;
+}
+
 struct busy_span {
     double from, until, density; /* in ticks; the share of that time spent in calls */
 };
@@ -193,14 +205,8 @@ static double concurrency_of(const struct recorded_run *run)
     struct busy_span *spans = allocate_zeroed(MAX_LANES, sizeof *spans);
     double *edges = allocate_zeroed(MAX_LANES, 2 * sizeof *edges), busy = 0, critical = 0;
     size_t count = 0;
-    for (const struct lane *each = run->tables->lanes; each < run->tables->lanes + MAX_LANES;
-         each++) {
-        struct lane lane = *each;
-        if (is_unfinished(run, &lane)) {
-            lane.first_tick = lane.first_tick != 0 ? lane.first_tick : lane.open_tick;
-            lane.last_tick = run->end_tick;
-            lane.busy_ticks += run->end_tick - lane.open_tick;
-        }
+    for (size_t i = 0; i < MAX_LANES; i++) {
+        const struct lane lane = lane_at_end(run, i);
         if (lane.last_tick <= lane.first_tick)
             continue;
         const double from = edges[2 * count] = (double)lane.first_tick;
@@ -225,11 +231,9 @@ static double concurrency_of(const struct recorded_run *run)
 static double main_thread_s(const struct recorded_run *run)
 {
     double ticks = 0;
-    for (const struct lane *lane = run->tables->lanes; lane < run->tables->lanes + MAX_LANES;
-         lane++)
-        if (lane->thread_id == run->main_thread_id)
-            ticks += (double)(lane->busy_ticks +
-                              (is_unfinished(run, lane) ? run->end_tick - lane->open_tick : 0));
+    for (size_t i = 0; i < MAX_LANES; i++)
+        if (run->tables->lanes[i].thread_id == run->main_thread_id)
+            ticks += (double)lane_at_end(run, i).busy_ticks;
     return fmax(run->main_thread_cpu_s - ticks * run->tick_s, 0);
 }
 

@@ -218,7 +218,7 @@ struct sentences advice_notes(const struct advice *advice)
     if (advice->calls.program.ending != ENDING_NOT_RUN)
         addf(&notes,
              "Not seen: the program's own loops, uncommon routines, libraries that are linked "
-             "statically or "
-             "called through dlsym (ctypes, Julia), numpy.fft and scipy.fft, and other nodes.");
+             "statically or called through dlsym (ctypes, Julia), numpy.fft and scipy.fft, and "
+             "other nodes.");
     return notes;
 }

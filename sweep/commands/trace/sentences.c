@@ -50,7 +50,7 @@ struct phrase move_words(const struct advice *advice, enum plan_id plan, size_t 
     struct phrase words = candidate_words(move->row);
     if (is_from_wisdom(move->row))
         phrase_add(&words, ", from saved wisdom");
-    if (plan == PLAN_REUSE && !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST))
+    if (plan == PLAN_REUSE && keeps_data_on_gpu(move))
         phrase_add(&words, ", with %s resident",
                    resident_operands(&advice->problems.items[problem], &move->race->key).text);
     return words;
@@ -126,7 +126,7 @@ static const char *condition_words(const struct advice *advice)
         if (move->is_made && is_from_wisdom(move->row))
             return " That holds only if the program saves FFTW's wisdom and loads it in later "
                    "runs.";
-        if (move->is_made && !placement_is_all(&move->race->key.scenario.data, XO_IN_HOST) &&
+        if (move->is_made && keeps_data_on_gpu(move) &&
             (advice->problems.items[i].approximations & APPROXIMATE_REUSE))
             return " First check that they are constant.";
     }

@@ -129,7 +129,7 @@ void begin_timing(const struct call *call, const struct site *site, struct timin
     timing->is_own = counter != NULL && owns_counters();
     if (counter != NULL && call->problem.op != OP_NONE)
         look_at_inputs(counter, call);
-    timing->lane = &shared_tables->lanes[(thread_number - 1) % MAX_LANES];
+    timing->lane = own_lane();
     timing->counter = counter;
     timing->start_tick = 0;
     if (may_go_untimed(counter))

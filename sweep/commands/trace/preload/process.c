@@ -69,7 +69,7 @@ __attribute__((constructor)) void attach_process(void)
 void number_thread(void)
 {
     thread_number = ++shared_tables->lane_count;
-    shared_tables->lanes[(thread_number - 1) % MAX_LANES].thread_id = (int32_t)syscall(SYS_gettid);
+    own_lane()->thread_id = (int32_t)syscall(SYS_gettid);
     if (!atomic_exchange(&has_called, true))
         shared_tables->calling_processes++;
 }

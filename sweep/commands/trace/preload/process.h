@@ -18,6 +18,11 @@ extern _Thread_local uint32_t thread_number;
 void attach_process(void);
 void number_thread(void);
 
+static inline struct lane *own_lane(void)
+{
+    return &shared_tables->lanes[(thread_number - 1) % MAX_LANES];
+}
+
 /* So many threads get counters of their own. Later ones share as many again. */
 enum { SEPARATE_THREADS = 64 };
 
