@@ -9,7 +9,7 @@ limited() (
 
 test_an_address_limit_is_named_or_does_no_harm() {
     local kibibytes status
-    ! ldd "$build/bin/crossover" | grep -q asan || skip 'AddressSanitizer needs terabytes of addresses'
+    [[ $(ldd "$build/bin/crossover") != *asan* ]] || skip 'AddressSanitizer needs terabytes of addresses'
     exits 1 limited -v 250000
     has err 'ulimit -v'
     for kibibytes in 400000 700000 1000000 1200000; do

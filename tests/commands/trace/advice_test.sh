@@ -151,8 +151,8 @@ test_a_whole_run_that_is_shorter_than_the_gpus_start_stays_whatever_its_calls() 
 test_advice_on_a_part_of_a_run_says_so() {
     exits 0 advise_on_run '"ended_by": "exit", "run_s": 1, "left_processes": true' gemv,32x32,1000,0.001,,,
     has out 'stay on the CPU, as it is. That is for the part of the run that was traced.'
-    exits 0 record --for 100ms -- sleep 200
-    has err '--for ended the program before any call was seen'
+    exits 0 advise_on_run '"ended_by": "for", "run_s": 0.1'
+    has out '--for ended the program before any call was seen'
 }
 
 test_a_routine_that_is_not_traced_is_told_of() {
