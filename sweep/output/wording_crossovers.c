@@ -164,11 +164,10 @@ struct phrase fit_cell(const struct curve *curve, const char *backend, const str
         phrase_add(&words, " to %" PRId64, fit->won_to);
     for (const struct crossover *each = fit->crossovers; each < fit->crossovers + fit->count;
          each++) {
-        const bool is_first = each == fit->crossovers;
-        phrase_add(&words, "%s",
-                   each->winner_above == WINNER_GPU ? is_first ? " from " : ", from "
-                   : is_first                       ? " below "
-                                                    : " until ");
+        if (each == fit->crossovers)
+            phrase_add(&words, " %s ", each->winner_above == WINNER_GPU ? "from" : "below");
+        else
+            phrase_add(&words, ", %s from ", side_name(each->winner_above));
         const struct phrase exact = exact_size(curve, backend, each);
         if (exact.text[0] != '\0')
             phrase_add(&words, "%s", exact.text);
