@@ -4,6 +4,9 @@
 
 /* How many observations the two assumed scatters are worth. */
 static const double ASSUMED_POINTS = 3, ASSUMED_PROCESSES = 2;
+/* The standard deviation that a race of threads has on a quiet machine. More comes from other work,
+ * which rises and falls over seconds, and so does not average out over the races of one process. */
+static const double QUIET_RACE_SCATTER = 0.08;
 /* In standard deviations. A point further off than the first loses weight, and one further than the
  * second widens the interval no more. */
 static const double OUTLYING_FROM = 2, MAX_RESIDUAL = 4;
@@ -76,6 +79,14 @@ static size_t slot_of(const struct point *point)
     return (uint64_t)point->process % MAX_PROCESSES;
 }
 
+static double assumed_process_variance(const struct line *line)
+{
+    double of_a_race = 0;
+    for (const struct point *point = line->points; point < line->points + line->count; point++)
+        of_a_race += point->variance * point->weight / line->total_weight;
+    return fmax(pow(PROCESS_SCATTER, 2), of_a_race - pow(QUIET_RACE_SCATTER, 2));
+}
+
 /* From how far each process's mean residual is off, beyond what its points' own noise explains. */
 static void estimate_process_scatter(struct line *line)
 {
@@ -95,7 +106,7 @@ static void estimate_process_scatter(struct line *line)
                                                   (1 - sums.weight[slot] / line->total_weight)) /
                   pow(sums.weight[slot], 2);
     }
-    const double assumed = PROCESS_SCATTER * PROCESS_SCATTER;
+    const double assumed = assumed_process_variance(line);
     const double observed = line->process_count - 1;
     line->process_variance =
         fmax(assumed, (ASSUMED_PROCESSES * assumed + excess) / (ASSUMED_PROCESSES + observed));

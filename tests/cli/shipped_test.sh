@@ -60,6 +60,16 @@ test_a_shipped_run_is_reported_by_name_and_never_written_to() {
     [[ ! -e results ]] || fail 'a folder was made'
 }
 
+# Whether a run is finished is worked out from its races, so a change to the search can alter it.
+test_no_shipped_run_counts_as_unfinished() {
+    local file name
+    for file in "$source_root"/results/h100/*/measurements.csv; do
+        name=$(basename "$(dirname "$file")")
+        PATH=/nowhere exits 0 real report "h100/$name" --brief --out "$name"
+        lacks out unfinished
+    done
+}
+
 test_the_recording_is_suggested_only_where_it_can_be_used() {
     exits 0 real ask gemv 8 --threads 1 --budget 1ms
     has out 'add --gpu-from h100'

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "analysis/fit.h"
+#include "analysis/regression.h"
 #include "base/memory.h"
 #include "output/wording.h"
 
@@ -85,6 +86,25 @@ static void processes_that_disagree_widen_the_interval(void **state)
     assert_true(crossover_margin(result.fit.crossovers) >
                 1.5 * crossover_margin(steady.fit.crossovers));
     assert_true(result.fit.crossovers->size.low < 700 && 700 < result.fit.crossovers->size.high);
+}
+
+/* At the middle of a line through many races of one process, each with this standard deviation. */
+static double margin_with_races_of(double deviation)
+{
+    struct point points[101];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        const double x = ((double)i - 50) / 200;
+        points[i] = (struct point){.x = x, .y = x, .variance = deviation * deviation, .process = 1};
+    }
+    const struct line line = fit_line(points, COUNT_OF(points), 0, 0.4);
+    return line_margin_at(&line, 0);
+}
+
+static void more_races_do_not_average_away_the_noise_of_a_busy_machine(void **state)
+{
+    (void)state;
+    assert_near(margin_with_races_of(0.06), 2 * PROCESS_SCATTER, 0.05);
+    assert_near(margin_with_races_of(0.17), 2 * 0.15, 0.05);
 }
 
 static double shallow_slope(int64_t size, int64_t process)
@@ -268,6 +288,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_smooth_crossover_is_found_by_more_than_one_process),
         cmocka_unit_test(processes_that_disagree_widen_the_interval),
+        cmocka_unit_test(more_races_do_not_average_away_the_noise_of_a_busy_machine),
         cmocka_unit_test(in_a_hurry_only_a_wide_interval_gets_a_third_process),
         cmocka_unit_test(
             in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process),
