@@ -63,11 +63,10 @@ int child_start(struct child_process *child, const char *program,
     return error;
 }
 
-bool child_has_ended(const struct child_process *child)
+bool child_has_ended(pid_t pid)
 {
     siginfo_t about = {0};
-    return waitid(P_PID, (id_t)child->pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           about.si_pid != 0;
+    return waitid(P_PID, (id_t)pid, &about, WEXITED | WNOHANG | WNOWAIT) != 0 || about.si_pid != 0;
 }
 
 static bool has_running_thread(pid_t pid)

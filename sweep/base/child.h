@@ -19,7 +19,8 @@ struct child_process {
  * this process's blocked signals. */
 int child_start(struct child_process *child, const char *program,
                 posix_spawn_file_actions_t *actions, char *const arguments[]);
-bool child_has_ended(const struct child_process *child);
+/* For any child of this process. It is not reaped, so its files in /proc can still be read. */
+bool child_has_ended(pid_t pid);
 /* Whether an idle child has a thread, other than its first, that keeps running. A yes takes half a
  * second. Returns false as soon as `stop_fd` (or -1) is readable. */
 bool child_is_spinning(const struct child_process *child, int stop_fd);

@@ -122,7 +122,7 @@ static xo_status watch(const struct worker *worker, double timeout_s)
         if (watched[1].revents != 0 || host_now_s() > worker->deadline_s)
             return xo_fail(XO_STOPPED, "stopped");
         /* A process that it forked may still hold the socket open. */
-        if (watched[0].revents != 0 || child_has_ended(&worker->child))
+        if (watched[0].revents != 0 || child_has_ended(worker->child.pid))
             return xo_fail(XO_CRASHED, "crashed");
         XO_TRY(check_memory(worker));
         silent_s = heartbeat->beats != beats ? 0 : silent_s + (ready == 0 ? TICK_MS / 1e3 : 0);
@@ -177,7 +177,7 @@ void worker_stop(struct worker *worker)
     shutdown(worker->socket, SHUT_WR);
     struct pollfd watched[] = {{worker->socket, POLLIN, 0}, {worker->stop_fd, POLLIN, 0}};
     for (int waited_ms = 0; waited_ms < EXIT_WAIT_MS; waited_ms += TICK_MS)
-        if (poll(watched, 2, TICK_MS) != 0 || child_has_ended(&worker->child))
+        if (poll(watched, 2, TICK_MS) != 0 || child_has_ended(worker->child.pid))
             break;
     end(worker);
 }

@@ -245,19 +245,6 @@ static void powers_of_two_get_no_size_between_them(void **state)
         700, 0.01);
 }
 
-static double gpu_except_at_512(int64_t size, int64_t process)
-{
-    (void)process;
-    return size >= 64 && size != 512 ? 2 : 0.5;
-}
-
-static void a_cell_names_the_side_that_wins_at_each_size_in_it(void **state)
-{
-    (void)state;
-    assert_string_equal(follow("op = fft", gpu_except_at_512).cell.text,
-                        "GPU from 64, CPU from 512, GPU from 1024");
-}
-
 static double untimed_near_700(int64_t size, int64_t process)
 {
     return size > 512 && size < 1024 ? NAN : slope_to_700(size, process);
@@ -297,7 +284,6 @@ int main(void)
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
         cmocka_unit_test(alternating_winners_make_one_crossover),
         cmocka_unit_test(powers_of_two_get_no_size_between_them),
-        cmocka_unit_test(a_cell_names_the_side_that_wins_at_each_size_in_it),
         cmocka_unit_test(the_search_ends_where_sizes_get_no_verdict),
         cmocka_unit_test(a_curve_that_levels_off_at_a_tie_has_no_crossover),
     };

@@ -87,6 +87,13 @@ static void a_power_of_two_is_named_alone_only_if_it_is_certain(void **state)
     assert_string_equal(FFT_CELL(0.8, 1, 1, 1, 1, 1, 1, 1.25), "GPU from 128 (16 to 1024)");
 }
 
+static void a_cell_names_the_side_that_wins_at_each_size_in_it(void **state)
+{
+    (void)state;
+    assert_string_equal(FFT_CELL(0.5, 0.5, 0.5, 2, 2, 2, 0.5, 2, 2, 2),
+                        "GPU from 64, CPU from 512, GPU from 1024");
+}
+
 /* Of the sizes 8, 16 and so on. A speed-up of 0 stands for a side with no time. */
 static struct winner_bands bands_for(const double *speedups, size_t count)
 {
@@ -169,6 +176,7 @@ int main(void)
         cmocka_unit_test(a_side_is_not_said_to_win_sizes_that_are_unclear),
         cmocka_unit_test(a_side_is_not_said_to_win_a_size_that_it_narrowly_loses),
         cmocka_unit_test(a_power_of_two_is_named_alone_only_if_it_is_certain),
+        cmocka_unit_test(a_cell_names_the_side_that_wins_at_each_size_in_it),
         cmocka_unit_test(bands_leave_unclear_and_unmeasured_sizes_to_neither_side),
         cmocka_unit_test(a_loss_near_a_crossover_is_named_only_if_it_is_not_close),
         cmocka_unit_test(bands_leave_narrow_losses_to_neither_side),

@@ -35,7 +35,7 @@ static FILE *look_up(const struct shared_site *sites, const size_t *chosen, size
     posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     if (fd >= 0 && child_start(&child, "/usr/bin/env", &actions, arguments) == 0) {
-        while (!child_has_ended(&child) && host_now_s() < deadline_s)
+        while (!child_has_ended(child.pid) && host_now_s() < deadline_s)
             usleep(2000);
         child_end(&child, -1);
     }

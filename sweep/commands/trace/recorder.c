@@ -1,5 +1,6 @@
 #include "commands/trace/recorder.h"
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/host.h"
@@ -120,14 +121,6 @@ static void pass_on(struct recorder *recorder, const siginfo_t *signal)
         recorder->run.stop_signal = number;
 }
 
-/* It is not reaped, so its main thread's time can still be read. */
-static bool has_ended(pid_t pid)
-{
-    siginfo_t ending = {0};
-    return waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           ending.si_pid != 0;
-}
-
 /* 0 if it cannot be read. */
 static double main_thread_cpu_s(pid_t pid)
 {
@@ -150,7 +143,7 @@ static double main_thread_cpu_s(pid_t pid)
 /* Returns whether it ended in time. */
 static bool wait_for_program(struct recorder *recorder, double deadline_s)
 {
-    while (!has_ended(recorder->pid)) {
+    while (!child_has_ended(recorder->pid)) {
         const double left_s = fmin(deadline_s - host_now_s(), 0.999);
         if (left_s <= 0)
             return false;

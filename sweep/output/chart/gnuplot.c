@@ -144,7 +144,7 @@ static struct phrase wait_for_error(struct job *job)
 {
     if (job->error != 0)
         return phrase_of("%s", strerror(job->error));
-    while (!is_told_to_stop(job) && !child_has_ended(&job->child))
+    while (!is_told_to_stop(job) && !child_has_ended(job->child.pid))
         host_clock().sleep(NULL, 2e-3);
     const int status = child_end(&job->child, -1);
     if (status == 0)
