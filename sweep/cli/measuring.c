@@ -112,8 +112,12 @@ xo_status close_and_report(struct session *session, xo_status status,
     const struct run_folder folder = session->folder;
     const struct report_job job = {folder.path.text, folder.path.text, terminal, notes,
                                    REPORT_WHOLE};
-    status = first_failure(session_close(session), status);
-    return folder.is_open ? first_failure(status, write_report(&job)) : status;
+    /* A process that has used a GPU takes about as long to exit as the charts take to draw. */
+    worker_hang_up(&session->worker);
+    status = first_failure(run_folder_close(&session->folder), status);
+    if (folder.is_open)
+        status = first_failure(status, write_report(&job));
+    return first_failure(session_close(session), status);
 }
 
 static void show_step(void *context)

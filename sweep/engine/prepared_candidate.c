@@ -84,6 +84,13 @@ xo_status candidate_prepare(struct prepared_candidate *prepared, struct buffers 
     prepared->buffers = buffers;
     prepared->times_singly = buffers->scenario.idle_s > 0 || request->policy.deadline_s > 0;
     prepared->is_hurried = is_brief_race(request, &buffers->examples->work);
+    prepared->is_in_search =
+        request->policy.purpose == PURPOSE_CROSSOVER && request->policy.iterations == 0;
+    /* A search gives threads their longer warm-up only once it proves to matter. */
+    prepared->warm_up_s = prepared->candidate->setting.threads > 1 && !prepared->is_in_search &&
+                                  request->policy.timing_method != METHOD_BARE_CALLS
+                              ? THREADS_WARM_UP_S
+                              : XO_WARM_UP_S;
 
     engine_heartbeat(buffers->engine, prepared->index);
     XO_TRY(check_backend_takes(prepared->backend, &request->key.problem));

@@ -10,6 +10,10 @@ struct samples {
     size_t count;
 };
 
+/* Once threads start to work, their calls can be a third slower for up to 2.5 ms, whatever the
+ * size. The first calls are not, so a warm-up cannot just wait for the times to stop falling. */
+#define THREADS_WARM_UP_S 3e-3
+
 /* The caller sets the first group and zeroes the rest. */
 struct prepared_candidate {
     int index; /* in the request */
@@ -26,6 +30,8 @@ struct prepared_candidate {
     bool is_racing;
     bool times_singly; /* each call, and not batches */
     bool is_hurried;   /* see is_brief_race */
+    bool is_in_search; /* for crossovers, which takes further shortcuts */
+    double warm_up_s;  /* the least time for the untimed calls of its next turn */
     double timeout_s;  /* if not 0, what its backend is told in place of a longer one */
 
     double setup_s;

@@ -5,6 +5,8 @@
 #include "engine/stopping.h"
 #include "engine/tails.h"
 
+#include <math.h>
+
 enum { FIXED_COUNT_ROUNDS = 10 };
 
 /* With a fixed count, the share of the budget that one turn may take. */
@@ -23,6 +25,9 @@ static struct sampling_state sampling_state_of(struct prepared_candidate *const 
     struct prepared_candidate *prepared = racing[index];
     struct sampling_state state = {
         .side = prepared->candidate->side,
+        .is_library = prepared->candidate->info.kind == XO_LIBRARY,
+        .lacks_warm_up = prepared->is_in_search && prepared->candidate->setting.threads > 1 &&
+                         fmax(prepared->warm_up_s, prepared->unit_s) < THREADS_WARM_UP_S,
         .turns = (int)prepared->turns.count,
         .calls = prepared->calls,
         .spent_s = prepared->spent_s,
@@ -45,6 +50,25 @@ static xo_status take_watched_turn(struct prepared_candidate *prepared, uint64_t
     return xo_ok();
 }
 
+static bool may_spin(const struct prepared_candidate *prepared)
+{
+    return prepared->is_plugin || prepared->candidate->setting.threads > 1 ||
+           (prepared->candidate->side == XO_GPU && (prepared->backend->traits & XO_SYNCHRONOUS));
+}
+
+/* Half of the usual warm-up is there to outlast the spinning of the turn before. */
+static void choose_warm_up_in_search(struct prepared_candidate *prepared,
+                                     const struct prepared_candidate *previous, bool starts_over)
+{
+    if (starts_over) {
+        candidate_clear_samples(prepared);
+        prepared->warm_up_s = THREADS_WARM_UP_S;
+    } else if (!may_spin(prepared)) {
+        prepared->warm_up_s =
+            previous == NULL || may_spin(previous) ? XO_WARM_UP_S : XO_WARM_UP_S / 2;
+    }
+}
+
 static xo_status sample_until_known(struct prepared_candidate *const *racing, int count,
                                     const struct race_request *request,
                                     struct throttle_watch *watch)
@@ -57,6 +81,7 @@ static xo_status sample_until_known(struct prepared_candidate *const *racing, in
                                            .is_repeat = request->attempt > 1,
                                            .is_brief = count > 0 && racing[0]->is_hurried,
                                            .is_for_fit = request->is_for_fit};
+    const struct prepared_candidate *previous = NULL;
     for (bool is_going = true; is_going;) {
         struct sampling_state states[MAX_CANDIDATES];
         for (int i = 0; i < count; i++)
@@ -64,9 +89,13 @@ static xo_status sample_until_known(struct prepared_candidate *const *racing, in
         decide_next_round(states, count, limits);
         is_going = false;
         for (int i = 0; i < count; i++) {
-            if (states[i].goes_on)
-                XO_TRY(take_watched_turn(racing[i], 0, states[i].longest_turn_s, watch));
-            is_going = is_going || states[i].goes_on;
+            if (!states[i].goes_on)
+                continue;
+            if (racing[i]->is_in_search)
+                choose_warm_up_in_search(racing[i], previous, states[i].starts_over);
+            XO_TRY(take_watched_turn(racing[i], 0, states[i].longest_turn_s, watch));
+            previous = racing[i];
+            is_going = true;
         }
     }
     return xo_ok();

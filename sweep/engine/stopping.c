@@ -32,6 +32,12 @@ static const double CLOSE_FACTOR = 1.15;
  * first factor of its group's fastest; elsewhere, within the second. */
 static const double CLOSE_REACH = 1.05, FAR_REACH = 0.97;
 
+/* More than further turns, or a longer warm-up, would make up for. */
+static const double CLEARLY_FASTER = 1.25;
+/* Threads start over with their full warm-up if they are within the first factor of their group's
+ * leader, and that is within the second of the other side. */
+static const double WARM_UP_GAIN = 1.25, WARM_UP_MATTERS = 1.7;
+
 static const struct sampling_state *leader_of(const struct sampling_state *states, int count,
                                               int group)
 {
@@ -42,14 +48,30 @@ static const struct sampling_state *leader_of(const struct sampling_state *state
     return leader;
 }
 
+/* Whether a verdict may set the two against each other. A GPU's own kernels meet only the fastest
+ * of the CPU's groups. */
+static bool are_rivals(const struct sampling_state *states, int count,
+                       const struct sampling_state *a, const struct sampling_state *b)
+{
+    const struct sampling_state *cpu = a->side == XO_CPU ? a : b, *gpu = cpu == a ? b : a;
+    if (a->side == b->side)
+        return false;
+    for (const struct sampling_state *other = states; other < states + count; other++)
+        if (!gpu->is_library && other->side == XO_CPU && other->group != cpu->group &&
+            CLEARLY_FASTER * other->time_s.high < cpu->time_s.low)
+            return false;
+    return true;
+}
+
 static bool has_near_rival(const struct sampling_state *states, int count,
                            const struct sampling_state *own, double tie)
 {
     const double reach = (1 + tie) * CLOSE_FACTOR;
     for (const struct sampling_state *rival = states; rival < states + count; rival++)
-        if (rival->side != own->side && own->time_s.low < reach * rival->time_s.value &&
+        if (own->time_s.low < reach * rival->time_s.value &&
             rival->time_s.low < reach * own->time_s.value &&
-            rival == leader_of(states, count, rival->group))
+            rival == leader_of(states, count, rival->group) &&
+            are_rivals(states, count, own, rival))
             return true;
     return false;
 }
@@ -71,22 +93,49 @@ static double distance_to_rivals(const struct sampling_state *states, int count,
 {
     double least = INFINITY;
     for (const struct sampling_state *rival = states; rival < states + count; rival++)
-        if (rival->side != own->side && rival == leader_of(states, count, rival->group))
+        if (rival == leader_of(states, count, rival->group) &&
+            are_rivals(states, count, own, rival))
             least = fmin(least, fabs(log(rival->time_s.value / own->time_s.value)));
     return exp(least);
+}
+
+static bool all_had_a_turn(const struct sampling_state *states, int count)
+{
+    for (const struct sampling_state *each = states; each < states + count; each++)
+        if (each->turns == 0)
+            return false;
+    return true;
+}
+
+/* If not, the GPU's times may come from a recording, and may be near. */
+static bool has_gpu_side(const struct sampling_state *states, int count)
+{
+    for (const struct sampling_state *each = states; each < states + count; each++)
+        if (each->side == XO_GPU)
+            return true;
+    return false;
+}
+
+static bool needs_warm_up(const struct sampling_state *states, int count,
+                          const struct sampling_state *own)
+{
+    const struct sampling_state *leader = leader_of(states, count, own->group);
+    return own->lacks_warm_up && all_had_a_turn(states, count) &&
+           own->time_s.value <= WARM_UP_GAIN * leader->time_s.value &&
+           (!has_gpu_side(states, count) ||
+            distance_to_rivals(states, count, leader) < WARM_UP_MATTERS);
 }
 
 static bool needs_second_turn(const struct sampling_state *states, int count,
                               const struct sampling_state *own, bool is_for_fit)
 {
-    for (const struct sampling_state *other = states; other < states + count; other++)
-        if (other->turns == 0)
-            return false; /* not yet */
+    if (!all_had_a_turn(states, count))
+        return false; /* not yet */
     const struct sampling_state *leader = leader_of(states, count, own->group);
     const double distance = distance_to_rivals(states, count, leader);
     if (distance < NEAR_FACTOR)
         return own->time_s.value <= HOPELESS_IF_NEAR * leader->time_s.value;
-    if (is_for_fit ||
+    if ((is_for_fit && has_gpu_side(states, count)) ||
         (own->time_s.value > VERY_LONG_CALL_S && distance > CLEAR_FACTOR && isfinite(distance)))
         return false;
     return own->time_s.value <= HOPELESS_IF_FAR * leader->time_s.value;
@@ -120,13 +169,15 @@ void decide_next_round(struct sampling_state *states, int count, struct sampling
                                               wants_more(own, rules, limits.is_repeat));
         if (limits.is_brief && own->turns == 1)
             own->goes_on = needs_second_turn(states, count, own, limits.is_for_fit);
+        own->starts_over = needs_warm_up(states, count, own);
+        own->goes_on = own->goes_on || own->starts_over;
         own->longest_turn_s = rules[own->role].budget_share * budget_s / rules[own->role].min_turns;
         is_close_race_open = is_close_race_open || (own->role == ROLE_CLOSE && own->goes_on);
     }
     /* Close rivals stop together, so that drift hits them alike. */
     for (struct sampling_state *own = states; own < states + count; own++)
         if (own->role == ROLE_CLOSE && is_close_race_open)
-            own->goes_on = has_time_left(own, rules, budget_s);
+            own->goes_on = own->starts_over || has_time_left(own, rules, budget_s);
 }
 
 /* Work this long nearly always wants many threads, so the search starts from the most. */

@@ -22,6 +22,8 @@ enum role {
 struct sampling_state {
     xo_side side;
     int group; /* see is_same_group */
+    bool is_library;
+    bool lacks_warm_up; /* its threads have had a shorter one than they need */
     int turns;
     int64_t calls;
     double spent_s;
@@ -30,6 +32,7 @@ struct sampling_state {
     /* Set by decide_next_round. */
     enum role role;
     bool goes_on;
+    bool starts_over; /* with the full warm-up, and without its turns so far */
     double longest_turn_s;
 };
 

@@ -18,7 +18,8 @@ static const double HURRIED_WARM_S = 0.2;
 /* A thousand times what reading the clock costs, yet short enough for most to miss an interrupt. */
 static const double BATCH_S = 100e-6;
 static const double MIN_TURN_S = 400e-6;
-/* The first three turns make up MIN_CALLS. Later ones need only enough calls for a median. */
+/* The first three turns make up MIN_CALLS. Later ones need only enough calls for a median, as do
+ * those of a search that have no threads, since their times are steady. */
 static const double CALLS_PER_EARLY_TURN = MIN_CALLS / (double)MIN_ROUNDS, CALLS_PER_LATE_TURN = 10;
 
 /* A call reads every line that is touched, so a larger share can only be a disturbed estimate. */
@@ -45,13 +46,14 @@ static xo_status warm_up(struct prepared_candidate *prepared, double longest_s)
     double total_s = 0;
     uint64_t units = 1;
     /* A second batch unless calls are slow: large operands take more than one pass to settle. */
-    for (int batch = 0; total_s < XO_WARM_UP_S || (batch < 2 && total_s < longest_s / 4); batch++) {
+    for (int batch = 0; total_s < prepared->warm_up_s || (batch < 2 && total_s < longest_s / 4);
+         batch++) {
         double elapsed_s = 0;
         XO_TRY(candidate_run_batch(prepared, &units, &elapsed_s));
         elapsed_s = fmax(elapsed_s, 1e-9 * (double)units);
         /* The first call may spend its time on waking threads, which then have yet to settle. */
-        total_s +=
-            batch == 0 && elapsed_s < WAKING_S ? fmin(elapsed_s, XO_WARM_UP_S / 2) : elapsed_s;
+        total_s += batch == 0 && elapsed_s < WAKING_S ? fmin(elapsed_s, prepared->warm_up_s / 2)
+                                                      : elapsed_s;
         prepared->unit_s = elapsed_s / (double)units;
         units *= elapsed_s < BATCH_S / 2 ? 2 : 1;
     }
@@ -100,8 +102,9 @@ xo_status candidate_take_turn(struct prepared_candidate *prepared, uint64_t unit
         XO_TRY(warm_up(prepared, longest_s));
     if (units == 0) {
         const double unit_s = prepared->unit_s + buffers->scenario.idle_s;
+        const bool is_steady = prepared->is_in_search && prepared->candidate->setting.threads <= 1;
         const double calls =
-            prepared->calls < MIN_CALLS ? CALLS_PER_EARLY_TURN : CALLS_PER_LATE_TURN;
+            prepared->calls < MIN_CALLS && !is_steady ? CALLS_PER_EARLY_TURN : CALLS_PER_LATE_TURN;
         const double due_s = calls * unit_s / (double)buffers->calls_per_unit;
         units = units_in(fmax(MIN_TURN_S, fmin(due_s, longest_s)), unit_s);
     }

@@ -6,6 +6,8 @@
 
 /* Wide, since a thread count that was unlucky in one process can lead in the next. */
 static const double CONTENDS_WITHIN = 1.25;
+/* A search gives most candidates too few turns for a useful interval, and goes by their times. */
+static const double CONTENDS_IN_SEARCH = 1.35;
 /* No other setting of a candidate brings a verdict this clear near a tie. */
 static const double CLEAR_FACTOR = 2;
 
@@ -79,10 +81,12 @@ static bool was_competitive(const struct race *neighbour, const struct race *oth
     const struct measurement *leader = leader_beside(neighbour, row);
     if (purpose == PURPOSE_CROSSOVER && !may_decide_any_verdict(neighbour, other_neighbour, leader))
         return row == leader;
+    const bool contends = purpose == PURPOSE_CROSSOVER
+                              ? row->time_s.value <= CONTENDS_IN_SEARCH * leader->time_s.value
+                              : contends_again(neighbour, row);
     /* A GPU backend keeps its best setting for its verdict, and a CPU backend for the record. */
-    return contends_again(neighbour, row) ||
-           ((row->side == XO_GPU || purpose == PURPOSE_RECORD) &&
-            row == race_leader(neighbour, row->side, row->backend));
+    return contends || ((row->side == XO_GPU || purpose == PURPOSE_RECORD) &&
+                        row == race_leader(neighbour, row->side, row->backend));
 }
 
 static bool differ_in_threads_alone(const struct candidate *a, const struct candidate *b)

@@ -169,12 +169,18 @@ xo_status worker_run(struct worker *worker, enum request_kind request_kind, doub
     return status;
 }
 
+void worker_hang_up(const struct worker *worker)
+{
+    if (worker->child.pid != 0)
+        shutdown(worker->socket, SHUT_WR);
+}
+
 void worker_stop(struct worker *worker)
 {
     if (worker->child.pid == 0)
         return;
-    /* Hanging up lets it close its modules; its own end of the socket goes when it exits. */
-    shutdown(worker->socket, SHUT_WR);
+    /* Its own end of the socket goes when it exits. */
+    worker_hang_up(worker);
     struct pollfd watched[] = {{worker->socket, POLLIN, 0}, {worker->stop_fd, POLLIN, 0}};
     for (int waited_ms = 0; waited_ms < EXIT_WAIT_MS; waited_ms += TICK_MS)
         if (poll(watched, 2, TICK_MS) != 0 || child_has_ended(worker->child.pid))

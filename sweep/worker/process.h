@@ -33,6 +33,9 @@ void worker_destroy(struct worker *worker);
 /* Starts a worker if none runs, and waits for it to do the request that is in the mailbox. After
  * XO_CRASHED, XO_TIMEOUT or XO_STOPPED it is gone, and `last_running` says whose fault that was. */
 xo_status worker_run(struct worker *worker, enum request_kind request_kind, double timeout_s);
+/* Tells it to close its modules and exit, and does not wait. Only worker_stop and worker_destroy
+ * may follow. */
+void worker_hang_up(const struct worker *worker);
 /* The next request gets a fresh process. */
 void worker_stop(struct worker *worker);
 

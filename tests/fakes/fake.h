@@ -33,6 +33,7 @@ struct fake_model {
     double stall;   /* one in this many of the GPU library's calls takes FAKE_STALL_S longer */
     double paced;   /* if not 0, only the calls that follow a pause of this length count for that */
     double compile; /* at this many rows the GPU library never finishes preparing, in real time */
+    double settle;  /* threads are slower by this share from 0.5 to 2.5 ms into each turn */
 };
 
 /* Each comment starts with the name in CROSSOVER_FAKE. */
@@ -108,6 +109,7 @@ struct fake_gemv {
     int threads;
     uint64_t random;
     double bias;
+    double turn_start_s;
     int turns;
     int64_t calls; /* that count towards a stall */
     float *own_matrix;

@@ -48,6 +48,7 @@ static xo_status begin(void *state)
 {
     struct fake_gemv *plan = state;
     struct fake *fake = plan->fake;
+    plan->turn_start_s = fake->now_s;
     const double wave = sin(2 * M_PI * (fake->now_s - fake->race_start_s) / 0.2);
     const bool is_disturbed = fake->model.noise > 0 && uniform(&plan->random) < 0.05;
     fake->slowdown = plan->bias *
@@ -95,6 +96,13 @@ static xo_status prepare_cpu(void *state, const xo_request *request, const xo_ca
     return xo_ok();
 }
 
+static double settling_factor(const struct fake_gemv *plan)
+{
+    const double since_s = plan->fake->now_s - plan->turn_start_s;
+    return plan->threads > 1 && since_s > 0.5e-3 && since_s < 2.5e-3 ? 1 + plan->fake->model.settle
+                                                                     : 1;
+}
+
 static xo_status run_on_cpu(void *state, const xo_call *call)
 {
     const struct fake_gemv *plan = state;
@@ -106,8 +114,9 @@ static xo_status run_on_cpu(void *state, const xo_call *call)
         fake_spend(plan->fake, FAKE_LAUNCH_S + FAKE_KERNEL_S + FAKE_WAIT_S +
                                    elements_of(plan) * FAKE_GPU_ELEMENT_S);
     else
-        fake_spend(plan->fake, elements_of(plan) * FAKE_CPU_ELEMENT_S / plan->threads +
-                                   (plan->threads > 1 ? FAKE_FORK_S : 0));
+        fake_spend(plan->fake,
+                   settling_factor(plan) * (elements_of(plan) * FAKE_CPU_ELEMENT_S / plan->threads +
+                                            (plan->threads > 1 ? FAKE_FORK_S : 0)));
     return xo_ok();
 }
 

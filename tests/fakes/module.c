@@ -14,10 +14,10 @@ static xo_status open_fake(void **shared)
     struct fake *fake = calloc(1, sizeof *fake);
     if (fake == NULL)
         return xo_fail(XO_OUT_OF_MEMORY, "out of memory");
-    fake->model = (struct fake_model){setting("noise="),  setting("bias="),   setting("drift="),
-                                      setting("spill="),  setting("glitch="), setting("process="),
-                                      setting("equal="),  setting("stall="),  setting("paced="),
-                                      setting("compile=")};
+    fake->model = (struct fake_model){setting("noise="),   setting("bias="),   setting("drift="),
+                                      setting("spill="),   setting("glitch="), setting("process="),
+                                      setting("equal="),   setting("stall="),  setting("paced="),
+                                      setting("compile="), setting("settle=")};
     fake->script = (struct fake_script){
         .pace = setting("pace="),
         .from_s = setting("from="),
