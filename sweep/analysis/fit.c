@@ -223,12 +223,31 @@ static bool overshoots(const struct surroundings *near, enum winner winner_above
             deviations(below - 1, winner_below, 0) > 2);
 }
 
+static double root_between(const struct point *below, const struct point *above)
+{
+    return below->x + (above->x - below->x) * below->y / (below->y - above->y);
+}
+
+/* Over sizes as far apart as powers of two the curve bends, and a line can pass on the wrong side
+ * of the one undecided size. There the two sizes between which it passes 1 give the estimate. */
+static void interpolate_if_sparse(const struct surroundings *near, struct estimate *size)
+{
+    const struct point *below = near->last_below;
+    if (near->first_above > below + 2)
+        return;
+    below += (below[1].y > 0) == (below->y > 0);
+    if (below[1].x - below->x <= log(WINDOW_FACTOR))
+        return;
+    const double value = exp(root_between(below, below + 1));
+    *size = (struct estimate){value, fmin(size->low, value), fmax(size->high, value)};
+}
+
 static struct crossover fit_crossover(const struct samples_of_curve *samples, size_t index)
 {
     const struct surroundings near = surroundings_of(samples, index);
     const struct point *below = near.last_below, *above = near.first_above;
     const double low = near.clear_below->x, high = near.clear_above->x;
-    double x = below->x + (above->x - below->x) * below->y / (below->y - above->y);
+    double x = root_between(below, above);
     struct crossover crossover = {.size = {exp(x), round(exp(low)), round(exp(high))},
                                   .winner_above = samples->streaks[index + 1].winner,
                                   .is_step = near.clear_above == near.clear_below + 1};
@@ -248,6 +267,7 @@ static struct crossover fit_crossover(const struct samples_of_curve *samples, si
         crossover.size = (struct estimate){exp(x), exp(from), exp(to)};
         line = line_around(&near, x, POINTS_PER_SIDE);
     }
+    interpolate_if_sparse(&near, &crossover.size);
     crossover.point_count = (int)line.count;
     crossover.process_count = line.process_count;
     return crossover;

@@ -250,6 +250,20 @@ static double untimed_near_700(int64_t size, int64_t process)
     return size > 512 && size < 1024 ? NAN : slope_to_700(size, process);
 }
 
+/* Steep up to 8192, where the GPU is just ahead, and nearly level after it. */
+static double bend_at_8192(int64_t size, int64_t process)
+{
+    (void)process;
+    return 1.05 * pow((double)size / 8192, size < 8192 ? 1.25 : 0.35);
+}
+
+static void a_crossover_between_powers_of_two_lies_where_the_speedup_passes_one(void **state)
+{
+    (void)state;
+    const struct result result = follow("op = fft\nsizes = 8..65536", bend_at_8192);
+    assert_near(result.fit.crossovers->size.value, 8192 * pow(1.05, -1 / 1.25), 0.001);
+}
+
 static void the_search_ends_where_sizes_get_no_verdict(void **state)
 {
     (void)state;
@@ -284,6 +298,7 @@ int main(void)
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
         cmocka_unit_test(alternating_winners_make_one_crossover),
         cmocka_unit_test(powers_of_two_get_no_size_between_them),
+        cmocka_unit_test(a_crossover_between_powers_of_two_lies_where_the_speedup_passes_one),
         cmocka_unit_test(the_search_ends_where_sizes_get_no_verdict),
         cmocka_unit_test(a_curve_that_levels_off_at_a_tie_has_no_crossover),
     };
