@@ -34,6 +34,8 @@ static struct sampling_state sampling_state_of(struct prepared_candidate *const 
     };
     while (state.group < index && !are_of_one_group(racing[state.group], prepared))
         state.group++;
+    while (racing[state.backend]->backend != prepared->backend)
+        state.backend++;
     if (state.turns > 0)
         state.time_s = median_of_turns(prepared->turns.values, prepared->turns.count);
     return state;

@@ -34,8 +34,8 @@ static const double CLOSE_REACH = 1.05, FAR_REACH = 0.97;
 
 /* More than further turns, or a longer warm-up, would make up for. */
 static const double CLEARLY_FASTER = 1.25;
-/* Threads start over with their full warm-up if they are within the first factor of their group's
- * leader, and that is within the second of the other side. */
+/* A backend's fastest threads start over with their full warm-up if they are within the first
+ * factor of their group's leader, and that is within the second of the other side. */
 static const double WARM_UP_GAIN = 1.25, WARM_UP_MATTERS = 1.7;
 
 static const struct sampling_state *leader_of(const struct sampling_state *states, int count,
@@ -116,12 +116,24 @@ static bool has_gpu_side(const struct sampling_state *states, int count)
     return false;
 }
 
+/* One that has had its warm-up stays ahead until it is clearly beaten. */
+static bool leads_its_backend(const struct sampling_state *states, int count,
+                              const struct sampling_state *own)
+{
+    for (const struct sampling_state *other = states; other < states + count; other++)
+        if (other->backend == own->backend &&
+            (other->lacks_warm_up ? other->time_s.value : other->time_s.low) < own->time_s.value)
+            return false;
+    return true;
+}
+
 static bool needs_warm_up(const struct sampling_state *states, int count,
                           const struct sampling_state *own)
 {
     const struct sampling_state *leader = leader_of(states, count, own->group);
     return own->lacks_warm_up && all_had_a_turn(states, count) &&
            own->time_s.value <= WARM_UP_GAIN * leader->time_s.value &&
+           leads_its_backend(states, count, own) &&
            (!has_gpu_side(states, count) ||
             distance_to_rivals(states, count, leader) < WARM_UP_MATTERS);
 }

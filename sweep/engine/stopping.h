@@ -21,7 +21,8 @@ enum role {
 
 struct sampling_state {
     xo_side side;
-    int group; /* see is_same_group */
+    int group;   /* see is_same_group */
+    int backend; /* the same number for all its settings */
     bool is_library;
     bool lacks_warm_up; /* its threads have had a shorter one than they need */
     int turns;
