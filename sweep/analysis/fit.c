@@ -238,8 +238,11 @@ static void interpolate_if_sparse(const struct surroundings *near, struct estima
     below += (below[1].y > 0) == (below->y > 0);
     if (below[1].x - below->x <= log(WINDOW_FACTOR))
         return;
-    const double value = exp(root_between(below, below + 1));
-    *size = (struct estimate){value, fmin(size->low, value), fmax(size->high, value)};
+    const double x = root_between(below, below + 1);
+    const double slope = (below[1].y - below->y) / (below[1].x - below->x);
+    const double margin = 1.96 * sqrt(fmin(below->variance, below[1].variance)) / fabs(slope);
+    *size = (struct estimate){exp(x), fmin(size->low, round(exp(fmax(x - margin, below->x)))),
+                              fmax(size->high, round(exp(fmin(x + margin, below[1].x))))};
 }
 
 static struct crossover fit_crossover(const struct samples_of_curve *samples, size_t index)

@@ -30,6 +30,19 @@ static xo_request request_for(const struct prepared_candidate *prepared,
                                            : backend_request;
 }
 
+bool candidate_may_use_threads(const struct prepared_candidate *prepared)
+{
+    return prepared->candidate->setting.threads > 1 ||
+           (prepared->is_plugin && prepared->backend->side == XO_CPU &&
+            !(prepared->backend->traits & XO_TAKES_THREADS));
+}
+
+bool candidate_lacks_warm_up(const struct prepared_candidate *prepared)
+{
+    return prepared->is_in_search && candidate_may_use_threads(prepared) &&
+           fmax(prepared->warm_up_s, prepared->unit_s) < THREADS_WARM_UP_S;
+}
+
 bool candidate_loads(const struct prepared_candidate *prepared)
 {
     return prepared->backend->load != NULL && !(prepared->buffers->scenario.is_cold &&
@@ -84,10 +97,10 @@ xo_status candidate_prepare(struct prepared_candidate *prepared, struct buffers 
     prepared->buffers = buffers;
     prepared->times_singly = buffers->scenario.idle_s > 0 || request->policy.deadline_s > 0;
     prepared->is_hurried = is_brief_race(request, &buffers->examples->work);
-    prepared->is_in_search =
-        request->policy.purpose == PURPOSE_CROSSOVER && request->policy.iterations == 0;
+    prepared->is_in_search = request->policy.purpose == PURPOSE_CROSSOVER &&
+                             request->key.size > 0 && request->policy.iterations == 0;
     /* A search gives threads their longer warm-up only once it proves to matter. */
-    prepared->warm_up_s = prepared->candidate->setting.threads > 1 && !prepared->is_in_search &&
+    prepared->warm_up_s = candidate_may_use_threads(prepared) && !prepared->is_in_search &&
                                   request->policy.timing_method != METHOD_BARE_CALLS
                               ? THREADS_WARM_UP_S
                               : XO_WARM_UP_S;

@@ -10,8 +10,9 @@ struct samples {
     size_t count;
 };
 
-/* Once threads start to work, their calls can be a third slower for up to 2.5 ms, whatever the
- * size. The first calls are not, so a warm-up cannot just wait for the times to stop falling. */
+/* Once threads start to work, their calls can be up to MAX_SETTLING_FACTOR slower for up to 2.5 ms,
+ * whatever the size. The first calls are not, so a warm-up cannot just wait for the times to stop
+ * falling. */
 #define THREADS_WARM_UP_S 3e-3
 
 /* The caller sets the first group and zeroes the rest. */
@@ -30,7 +31,7 @@ struct prepared_candidate {
     bool is_racing;
     bool times_singly; /* each call, and not batches */
     bool is_hurried;   /* see is_brief_race */
-    bool is_in_search; /* for crossovers, which takes further shortcuts */
+    bool is_in_search; /* one of the many sizes of a hurried search for crossovers */
     double warm_up_s;  /* the least time for the untimed calls of its next turn */
     double timeout_s;  /* if not 0, what its backend is told in place of a longer one */
 
@@ -52,6 +53,10 @@ xo_status candidate_prepare(struct prepared_candidate *prepared, struct buffers 
                             const struct race_request *request);
 void candidate_release(struct prepared_candidate *prepared);
 
+/* A plug-in that takes no thread count may start threads of its own. */
+bool candidate_may_use_threads(const struct prepared_candidate *prepared);
+/* Whether its threads are timed before they can be relied on to have settled. */
+bool candidate_lacks_warm_up(const struct prepared_candidate *prepared);
 /* Whether the backend's `load` is to be called. */
 bool candidate_loads(const struct prepared_candidate *prepared);
 /* Calls an optional `begin` or `end` of the backend. */

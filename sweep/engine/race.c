@@ -28,6 +28,19 @@ static void fill_row(struct prepared_candidate *prepared, struct measurement *ro
     }
 }
 
+/* Where one thread count of a backend has had the full warm-up, it had beaten the others without.
+ */
+static bool may_be_timed_too_early(const struct race_state *race,
+                                   const struct prepared_candidate *prepared)
+{
+    for (const struct prepared_candidate *other = race->all_prepared;
+         other < race->all_prepared + race->request->count; other++)
+        if (other->is_racing && other->backend == prepared->backend &&
+            other->warm_up_s >= THREADS_WARM_UP_S)
+            return false;
+    return candidate_lacks_warm_up(prepared);
+}
+
 static bool leads_its_group(const struct race_state *race,
                             const struct prepared_candidate *prepared)
 {
@@ -102,6 +115,9 @@ static xo_status run_race(const struct race_state *race)
             XO_TRY(candidate_check_threads(&all_prepared[i], &rows[i].notes));
         XO_TRY(candidate_check(&all_prepared[i], 1));
         fill_row(&all_prepared[i], &rows[i]);
+        if (may_be_timed_too_early(race, &all_prepared[i]))
+            rows[i].time_s.low =
+                fmin(rows[i].time_s.low, rows[i].time_s.value / MAX_SETTLING_FACTOR);
         fill_tail(&all_prepared[i], race->request, &rows[i]);
         rows[i].reference_s = reference_s[rows[i].side];
         if (rows[i].side == XO_GPU)

@@ -5,8 +5,6 @@
 #include "engine/stopping.h"
 #include "engine/tails.h"
 
-#include <math.h>
-
 enum { FIXED_COUNT_ROUNDS = 10 };
 
 /* With a fixed count, the share of the budget that one turn may take. */
@@ -26,8 +24,8 @@ static struct sampling_state sampling_state_of(struct prepared_candidate *const 
     struct sampling_state state = {
         .side = prepared->candidate->side,
         .is_library = prepared->candidate->info.kind == XO_LIBRARY,
-        .lacks_warm_up = prepared->is_in_search && prepared->candidate->setting.threads > 1 &&
-                         fmax(prepared->warm_up_s, prepared->unit_s) < THREADS_WARM_UP_S,
+        .lacks_warm_up = candidate_lacks_warm_up(prepared),
+        .has_threads = candidate_may_use_threads(prepared),
         .turns = (int)prepared->turns.count,
         .calls = prepared->calls,
         .spent_s = prepared->spent_s,
@@ -59,16 +57,9 @@ static bool may_spin(const struct prepared_candidate *prepared)
 }
 
 /* Half of the usual warm-up is there to outlast the spinning of the turn before. */
-static void choose_warm_up_in_search(struct prepared_candidate *prepared,
-                                     const struct prepared_candidate *previous, bool starts_over)
+static double warm_up_after(const struct prepared_candidate *previous)
 {
-    if (starts_over) {
-        candidate_clear_samples(prepared);
-        prepared->warm_up_s = THREADS_WARM_UP_S;
-    } else if (!may_spin(prepared)) {
-        prepared->warm_up_s =
-            previous == NULL || may_spin(previous) ? XO_WARM_UP_S : XO_WARM_UP_S / 2;
-    }
+    return previous == NULL || may_spin(previous) ? XO_WARM_UP_S : XO_WARM_UP_S / 2;
 }
 
 static xo_status sample_until_known(struct prepared_candidate *const *racing, int count,
@@ -93,8 +84,12 @@ static xo_status sample_until_known(struct prepared_candidate *const *racing, in
         for (int i = 0; i < count; i++) {
             if (!states[i].goes_on)
                 continue;
-            if (racing[i]->is_in_search)
-                choose_warm_up_in_search(racing[i], previous, states[i].starts_over);
+            if (states[i].starts_over) {
+                candidate_clear_samples(racing[i]);
+                racing[i]->warm_up_s = THREADS_WARM_UP_S;
+            } else if (racing[i]->is_in_search && !may_spin(racing[i])) {
+                racing[i]->warm_up_s = warm_up_after(previous);
+            }
             XO_TRY(take_watched_turn(racing[i], 0, states[i].longest_turn_s, watch));
             previous = racing[i];
             is_going = true;

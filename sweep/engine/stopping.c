@@ -32,11 +32,8 @@ static const double CLOSE_FACTOR = 1.15;
  * first factor of its group's fastest; elsewhere, within the second. */
 static const double CLOSE_REACH = 1.05, FAR_REACH = 0.97;
 
-/* More than further turns, or a longer warm-up, would make up for. */
-static const double CLEARLY_FASTER = 1.25;
-/* A backend's fastest threads start over with their full warm-up if they are within the first
- * factor of their group's leader, and that is within the second of the other side. */
-static const double WARM_UP_GAIN = 1.25, WARM_UP_MATTERS = 1.7;
+/* Within this factor of the other side, threads need their full warm-up. */
+static const double WARM_UP_REACH = 1.7;
 
 static const struct sampling_state *leader_of(const struct sampling_state *states, int count,
                                               int group)
@@ -58,7 +55,7 @@ static bool are_rivals(const struct sampling_state *states, int count,
         return false;
     for (const struct sampling_state *other = states; other < states + count; other++)
         if (!gpu->is_library && other->side == XO_CPU && other->group != cpu->group &&
-            CLEARLY_FASTER * other->time_s.high < cpu->time_s.low)
+            MAX_SETTLING_FACTOR * other->time_s.high < cpu->time_s.low)
             return false;
     return true;
 }
@@ -107,7 +104,7 @@ static bool all_had_a_turn(const struct sampling_state *states, int count)
     return true;
 }
 
-/* If not, the GPU's times may come from a recording, and may be near. */
+/* A race without one may be set against recorded GPU times later, and those may be near. */
 static bool has_gpu_side(const struct sampling_state *states, int count)
 {
     for (const struct sampling_state *each = states; each < states + count; each++)
@@ -116,12 +113,13 @@ static bool has_gpu_side(const struct sampling_state *states, int count)
     return false;
 }
 
-/* One that has had its warm-up stays ahead until it is clearly beaten. */
+/* Among its settings with threads. One that has had its warm-up stays ahead until all its turns are
+ * beaten. */
 static bool leads_its_backend(const struct sampling_state *states, int count,
                               const struct sampling_state *own)
 {
     for (const struct sampling_state *other = states; other < states + count; other++)
-        if (other->backend == own->backend &&
+        if (other->backend == own->backend && other->has_threads &&
             (other->lacks_warm_up ? other->time_s.value : other->time_s.low) < own->time_s.value)
             return false;
     return true;
@@ -132,10 +130,10 @@ static bool needs_warm_up(const struct sampling_state *states, int count,
 {
     const struct sampling_state *leader = leader_of(states, count, own->group);
     return own->lacks_warm_up && all_had_a_turn(states, count) &&
-           own->time_s.value <= WARM_UP_GAIN * leader->time_s.value &&
+           own->time_s.value <= MAX_SETTLING_FACTOR * leader->time_s.value &&
            leads_its_backend(states, count, own) &&
            (!has_gpu_side(states, count) ||
-            distance_to_rivals(states, count, leader) < WARM_UP_MATTERS);
+            distance_to_rivals(states, count, leader) < WARM_UP_REACH);
 }
 
 static bool needs_second_turn(const struct sampling_state *states, int count,

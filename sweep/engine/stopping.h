@@ -13,6 +13,9 @@ enum {
 /* A call this long dwarfs a launch, and one timing of it is a fair figure. */
 #define LONG_CALL_S 20e-3
 
+/* How much slower threads can be with the usual warm-up than with their longer one. */
+#define MAX_SETTLING_FACTOR 1.3
+
 enum role {
     ROLE_LOSER,     /* no verdict will name it */
     ROLE_CONTENDER, /* it may be its group's fastest, and the other side is far off */
@@ -23,7 +26,7 @@ struct sampling_state {
     xo_side side;
     int group;   /* see is_same_group */
     int backend; /* the same number for all its settings */
-    bool is_library;
+    bool is_library, has_threads;
     bool lacks_warm_up; /* its threads have had a shorter one than they need */
     int turns;
     int64_t calls;

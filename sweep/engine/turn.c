@@ -102,7 +102,7 @@ xo_status candidate_take_turn(struct prepared_candidate *prepared, uint64_t unit
         XO_TRY(warm_up(prepared, longest_s));
     if (units == 0) {
         const double unit_s = prepared->unit_s + buffers->scenario.idle_s;
-        const bool is_steady = prepared->is_in_search && prepared->candidate->setting.threads <= 1;
+        const bool is_steady = prepared->is_in_search && !candidate_may_use_threads(prepared);
         const double calls =
             prepared->calls < MIN_CALLS && !is_steady ? CALLS_PER_EARLY_TURN : CALLS_PER_LATE_TURN;
         const double due_s = calls * unit_s / (double)buffers->calls_per_unit;

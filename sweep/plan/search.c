@@ -13,9 +13,11 @@
 static const double MAX_LOCATED_RATIO = 1.6;
 /* One that is known this well from two processes needs no third. */
 static const double GOOD_MARGIN = 0.05;
-/* In a hurry, a crossover outside the summary gets more sizes only if it is wider than the first of
- * these, and one in the summary gets a third process only if it is wider than the second. */
-static const double WIDE_MARGIN = 0.15, VERY_WIDE_MARGIN = 0.2;
+/* In a hurry, a crossover outside the summary gets more sizes only if it is wider than this. They
+ * go to the second process, which starts anyway. */
+static const double WIDE_MARGIN = 0.15;
+/* In a hurry, one in the summary gets a third process only if it is wider than this. */
+static const double VERY_WIDE_MARGIN = 0.2;
 /* How far to either side sizes are added, at least and at most. */
 static const double MIN_SPREAD = 0.08, MAX_SPREAD = 0.6;
 enum {
@@ -131,12 +133,12 @@ static bool is_in_summary(const struct curve_plan *plan, size_t backend)
            plan->backends.info[backend]->kind == XO_USER_CODE;
 }
 
-/* Sizes cost less in the second process, which starts anyway, than in a third. */
-static bool is_too_wide_for_a_hurry(const struct crossover *crossover, bool is_in_summary)
+static bool is_too_wide_for_a_hurry(const struct curve_plan *plan, size_t backend,
+                                    const struct crossover *crossover)
 {
     if (crossover->is_step || is_known_well(crossover, false))
         return false;
-    return is_in_summary
+    return is_in_summary(plan, backend)
                ? crossover->process_count > 1 && crossover_margin(crossover) > VERY_WIDE_MARGIN
                : crossover->process_count == 1 && crossover_margin(crossover) > WIDE_MARGIN;
 }
@@ -145,8 +147,7 @@ static void narrow(const struct curve_plan *plan, size_t backend, const struct c
                    bool may_add_sizes, attempts_by_backend *attempts)
 {
     const bool is_hurried = plan->sweep->policy.purpose == PURPOSE_CROSSOVER;
-    if (is_hurried && may_add_sizes &&
-        is_too_wide_for_a_hurry(crossover, is_in_summary(plan, backend)) &&
+    if (is_hurried && may_add_sizes && is_too_wide_for_a_hurry(plan, backend, crossover) &&
         add_sizes_around(plan, crossover, SIZES_PER_ROUND_IF_SHOWN))
         return;
     if (is_hurried && !is_in_summary(plan, backend))

@@ -14,6 +14,7 @@ static struct sampling_state threads_of(int backend, double time_s)
     return (struct sampling_state){.side = XO_CPU,
                                    .group = backend == SIMD ? SIMD : LIBRARIES,
                                    .backend = backend,
+                                   .has_threads = true,
                                    .lacks_warm_up = true,
                                    .turns = 1,
                                    .time_s = {time_s, time_s, time_s}};
