@@ -16,6 +16,9 @@ static const double GOOD_MARGIN = 0.05;
 /* In a hurry, a crossover outside the summary gets more sizes only if it is wider than this. They
  * go to the second process, which starts anyway. */
 static const double WIDE_MARGIN = 0.15;
+/* It also gets them in a gap wider than this, where one unusual race can move it far and still
+ * leave a narrow interval. */
+static const double WIDE_GAP_RATIO = 1.3;
 /* In a hurry, one in the summary gets a third process only if it is wider than this. */
 static const double VERY_WIDE_MARGIN = 0.2;
 /* How far to either side sizes are added, at least and at most. */
@@ -133,14 +136,22 @@ static bool is_in_summary(const struct curve_plan *plan, size_t backend)
            plan->backends.info[backend]->kind == XO_USER_CODE;
 }
 
+static bool lies_in_wide_gap(const struct curve *curve, const struct crossover *crossover)
+{
+    const size_t above = race_above(curve, crossover->size.value);
+    return (double)curve->races[above]->key.size >
+           WIDE_GAP_RATIO * (double)curve->races[above - 1]->key.size;
+}
+
 static bool is_too_wide_for_a_hurry(const struct curve_plan *plan, size_t backend,
                                     const struct crossover *crossover)
 {
     if (crossover->is_step || is_known_well(crossover, false))
         return false;
-    return is_in_summary(plan, backend)
-               ? crossover->process_count > 1 && crossover_margin(crossover) > VERY_WIDE_MARGIN
-               : crossover->process_count == 1 && crossover_margin(crossover) > WIDE_MARGIN;
+    if (is_in_summary(plan, backend))
+        return crossover->process_count > 1 && crossover_margin(crossover) > VERY_WIDE_MARGIN;
+    return crossover->process_count == 1 &&
+           (crossover_margin(crossover) > WIDE_MARGIN || lies_in_wide_gap(plan->curve, crossover));
 }
 
 static void narrow(const struct curve_plan *plan, size_t backend, const struct crossover *crossover,

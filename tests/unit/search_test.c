@@ -120,16 +120,16 @@ static void in_a_hurry_only_a_wide_interval_gets_a_third_process(void **state)
     assert_int_equal(follow_for(PURPOSE_CROSSOVER, "op = gemv", shallow_slope).processes, 3);
 }
 
-/* cuBLAS wins from 700, and a slower backend, by a shallow slope, from 2800. */
-static struct plan plan_of_second_process(const struct config *config, struct record *record)
+/* cuBLAS wins from 700, and a slower backend from 2800, by the slope that `slower` has at 700. */
+static struct plan plan_of_second_process(const struct config *config, struct record *record,
+                                          model slower)
 {
     struct plan plan;
     for (; (plan = plan_next(config, record, NULL)).stage != STAGE_CONFIRM; free(plan.tasks)) {
         for (const struct task *task = plan.tasks; task < plan.tasks + plan.count; task++) {
             struct race race =
                 race_with_speedup(&task->key, task->attempt, slope_to_700(task->key.size, 1));
-            const double slower_s =
-                race.rows[0].time_s.value / shallow_slope(task->key.size / 4, 1);
+            const double slower_s = race.rows[0].time_s.value / slower(task->key.size / 4, 1);
             APPEND(
                 race.rows, race.row_count,
                 timed_row("kernels", XO_GPU, "launch=graph transfer=copy", fmax(slower_s, 2e-5)));
@@ -141,21 +141,34 @@ static struct plan plan_of_second_process(const struct config *config, struct re
     return plan;
 }
 
-static void in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process(void **state)
+static int sizes_added_for_slower_backend(const char *sizes, model slower)
 {
-    (void)state;
     struct config config;
     struct record record = {0};
-    assert_ok(config_from("[s]\nop = gemv\nsizes = 8..16k\n", &config));
+    assert_ok(config_from(phrase_of("[s]\nop = gemv\nsizes = %s\n", sizes).text, &config));
     config.sweeps->policy.purpose = PURPOSE_CROSSOVER;
-    const struct plan plan = plan_of_second_process(&config, &record);
+    const struct plan plan = plan_of_second_process(&config, &record, slower);
     int near = 0;
     for (size_t i = 0; i < plan.count; i++)
         near += plan.tasks[i].key.size > 1500 && plan.tasks[i].attempt == 1;
-    assert_in_range(near, 3, 5);
     free(plan.tasks);
     record_release(&record);
     config_release(&config);
+    return near;
+}
+
+static void in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process(void **state)
+{
+    (void)state;
+    assert_in_range(sizes_added_for_slower_backend("8..16k", shallow_slope), 3, 5);
+}
+
+static void in_a_hurry_a_narrow_interval_gets_sizes_only_in_a_wide_gap(void **state)
+{
+    (void)state;
+    assert_in_range(sizes_added_for_slower_backend("512, 1k, 2k, 2880, 4k", slope_to_700), 3, 5);
+    assert_int_equal(sizes_added_for_slower_backend("512, 1k, 2k, 2400, 2880, 4k", slope_to_700),
+                     0);
 }
 
 static void a_fresh_process_does_not_race_one_curve_three_times_in_a_row(void **state)
@@ -164,7 +177,7 @@ static void a_fresh_process_does_not_race_one_curve_three_times_in_a_row(void **
     struct config config;
     struct record record = {0};
     assert_ok(config_from("[s]\nop = gemv\ndata = host, A:resident, resident\n", &config));
-    const struct plan plan = plan_of_second_process(&config, &record);
+    const struct plan plan = plan_of_second_process(&config, &record, shallow_slope);
     assert_true(plan.count >= 12);
     for (size_t i = 2; i < plan.count; i++)
         assert_true(compare_curves(&plan.tasks[i - 2].key, &plan.tasks[i].key) != 0 ||
@@ -293,6 +306,7 @@ int main(void)
         cmocka_unit_test(in_a_hurry_only_a_wide_interval_gets_a_third_process),
         cmocka_unit_test(
             in_a_hurry_a_wide_interval_of_any_backend_gets_sizes_in_the_second_process),
+        cmocka_unit_test(in_a_hurry_a_narrow_interval_gets_sizes_only_in_a_wide_gap),
         cmocka_unit_test(a_fresh_process_does_not_race_one_curve_three_times_in_a_row),
         cmocka_unit_test(a_step_stays_a_step),
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
