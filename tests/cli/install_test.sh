@@ -43,7 +43,10 @@ test_the_tree_has_all_that_is_built_for_users_and_nothing_of_the_tests() {
     diff -r "$build/share" "$prefix/share"
     diff -r "$source_root/configs" "$prefix/share/crossover/configs"
     diff -r "$source_root/sweep/include" "$prefix/include"
-    diff -r -x charts -x report.html "$source_root/results/h100" "$prefix/share/crossover/results/h100"
+    local card
+    for card in h100 h200; do
+        diff -r -x charts -x report.html "$source_root/results/$card" "$prefix/share/crossover/results/$card"
+    done
     diff <(ls "$build/lib/crossover") <(ls "$prefix/lib/crossover")
     [[ $(ls "$prefix/bin") == crossover ]] || fail 'bin has more than the program'
     find "$prefix" -name '*fake*' -o -name '*_test*' -o -name charts -o -name report.html >out

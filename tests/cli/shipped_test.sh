@@ -63,9 +63,9 @@ test_a_shipped_run_is_reported_by_name_and_never_written_to() {
 # Whether a run is finished is worked out from its races, so a change to the search can alter it.
 test_no_shipped_run_counts_as_unfinished() {
     local file name
-    for file in "$source_root"/results/h100/*/measurements.csv; do
-        name=$(basename "$(dirname "$file")")
-        PATH=/nowhere exits 0 real report "h100/$name" --brief --out "$name"
+    for file in "$source_root"/results/h{100,200}/*/measurements.csv; do
+        name=$(dirname "${file#"$source_root"/results/}")
+        PATH=/nowhere exits 0 real report "$name" --brief --out "${name/\//-}"
         lacks out unfinished
     done
 }

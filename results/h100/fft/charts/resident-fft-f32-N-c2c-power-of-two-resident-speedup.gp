@@ -1,4 +1,4 @@
-# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 8f428f7499cef28c)
+# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 62797768ab8df163)
 load "style.gp"
 name = "resident-fft-f32-N-c2c-power-of-two-resident-speedup"
 call "heading.gp" "title" "resident: fft f32 N c2c, powers of two"
@@ -24,7 +24,7 @@ call "range.gp" 5.38893431 11065.0576 "cpu" 201.217523 "CPU wins with plain call
 call "range.gp" 11065.0576 18463.433 "unsure" 15844.0206 ""
 call "range.gp" 18463.433 6226543.15 "gpu" 339062.476 "GPU wins with plain calls"
 call "crossover.gp" 13596.225 1 "plain" "plain calls: GPU from 16384"
-call "crossover.gp" 9914.03751 2 "cufft" "cuFFT, best setting: GPU from 8192 or 16384"
+call "crossover.gp" 8885.15476 2 "cufft" "cuFFT, best setting: GPU from 8192 or 16384"
 call "crossover.gp" 7513.26499 3 "best" "tuned: GPU from 8192"
 if (right < 200) { right = 200 }
 kind = "speedup"
