@@ -62,7 +62,7 @@ test_completion_knows_what_each_word_is() {
     completes 'run quick --out=qu' quarry
     completes 'run quick --label qu' ''
     completes 'list --plugin qu' 'quarry quirk.ini'
-    completes 'run quick --gpu-from h' h100
+    completes 'run quick --gpu-from h' 'h100 h200'
     completes 'run quick --set siz' 'sizes2= sizes='
     completes 'run quick --set memory=pi' pinned
     completes 'run quick --set=cache=' 'cold warm'

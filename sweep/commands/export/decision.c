@@ -34,10 +34,24 @@ static bool ran_in_all(struct curve races, const struct measurement *row)
     return true;
 }
 
-/* The fastest candidate of the side that the fit gives `size` to, or NULL if the race says nothing.
- * A candidate is chosen for a size only if it ran at all the measured sizes around it. */
-static const struct measurement *choice_in(const struct race *race, const struct fit *fit,
-                                           int64_t size, struct curve along, struct curve across)
+/* Other work slows the CPU's threads, so a GPU win that was raced once and that neither neighbour
+ * shares may come from that. A fit that is full has dropped real wins too, so it cannot judge one.
+ */
+static bool may_be_chance_win(const struct p_range *p_range, const struct race *race,
+                              enum winner winner)
+{
+    const struct curve *curve = p_range->curve;
+    const size_t at = curve_races_below(curve, race->key.size);
+    return winner == WINNER_GPU && race->attempt == 1 &&
+           p_range->fit->count + 2 <= MAX_CROSSOVERS && at > 0 && at + 1 < curve->race_count &&
+           race_verdict(curve->races[at - 1], BEST_BACKEND).winner != winner &&
+           race_verdict(curve->races[at + 1], BEST_BACKEND).winner != winner;
+}
+
+/* The fastest candidate of the side that the fit gives the race to, or NULL if the race says
+ * nothing. A candidate is chosen for a size only if it ran at all the measured sizes around it. */
+static const struct measurement *choice_in(const struct p_range *p_range, const struct race *race,
+                                           struct curve along, struct curve across)
 {
     struct race usable = *race;
     usable.rows = allocate_zeroed(race->row_count, sizeof *race->rows);
@@ -50,11 +64,14 @@ static const struct measurement *choice_in(const struct race *race, const struct
     const struct verdict whole = race_verdict(race, BEST_BACKEND);
     const struct measurement *choice = NULL;
     if (verdict.winner != WINNER_UNMEASURED) {
-        /* The fit overrules only a close verdict, and only if the side still has its fastest
-         * candidate. */
-        const bool fit_holds = !is_decisive(verdict.winner) ||
-                               (verdict.winner == whole.winner && is_close(&verdict, race->tie));
-        const enum winner side = fit_holds ? fitted_winner(fit, (double)size) : verdict.winner;
+        /* The fit overrules only a close verdict or a chance win, and only if the side still has
+         * its fastest candidate. */
+        const bool fit_holds =
+            !is_decisive(verdict.winner) ||
+            (verdict.winner == whole.winner &&
+             (is_close(&verdict, race->tie) || may_be_chance_win(p_range, race, verdict.winner)));
+        const enum winner side =
+            fit_holds ? fitted_winner(p_range->fit, (double)race->key.size) : verdict.winner;
         choice = &race->rows[(side == WINNER_GPU ? verdict.gpu : verdict.cpu) - usable.rows];
     }
     free(usable.rows);
@@ -136,8 +153,8 @@ static void add_gap(struct decision *decision, const struct p_range *p_range, si
     struct curve across;
     if (!find_across(p_range, below, above, &across))
         return;
-    const struct measurement *low = choice_in(ends.races[0], p_range->fit, below, ends, across);
-    const struct measurement *high = choice_in(ends.races[1], p_range->fit, above, ends, across);
+    const struct measurement *low = choice_in(p_range, ends.races[0], ends, across);
+    const struct measurement *high = choice_in(p_range, ends.races[1], ends, across);
     if (low == NULL || high == NULL)
         return;
     const int64_t last_low = last_size_of_lower(ends, p_range->fit, low, high);
@@ -154,7 +171,7 @@ static void add_p_range(struct decision *decision, struct p_range p_range)
         struct curve across;
         if (find_across(&p_range, race->key.size, race->key.size, &across))
             add_span(decision, &p_range, race->key.size, race->key.size,
-                     choice_in(race, &fit, race->key.size, (struct curve){0}, across));
+                     choice_in(&p_range, race, (struct curve){0}, across));
         if (i + 1 < p_range.curve->race_count && decision->class_rule != CLASS_RULE_UNKNOWN)
             add_gap(decision, &p_range, i);
     }

@@ -101,6 +101,31 @@ static void a_curve_that_no_side_wins_goes_to_the_cpu(void **state)
     release(&run);
 }
 
+/* The CPU wins every size but 300, where its time is `speedup` times the GPU's, give or take. */
+static int side_at_lone_win(double speedup, double uncertainty, int attempt)
+{
+    struct run run = {0};
+    for (int size = 100; size <= 500; size += 100) {
+        struct race *race = add_race(&run, gemv_key(), size, 0, size == 300 ? speedup : 0.7);
+        if (size != 300)
+            continue;
+        race->attempt = attempt;
+        race->rows[0].time_s.low /= uncertainty;
+        race->rows[0].time_s.high *= 2 * uncertainty - 1;
+    }
+    const int side = side_at(decide(&run), 300, 0);
+    release(&run);
+    return side;
+}
+
+static void a_lone_gpu_win_counts_only_if_it_is_precise_or_was_raced_again(void **state)
+{
+    (void)state;
+    assert_int_equal(side_at_lone_win(2.8, 1.9, 1), XO_CPU);
+    assert_int_equal(side_at_lone_win(2.8, 1.9, 2), XO_GPU);
+    assert_int_equal(side_at_lone_win(2.8, 1, 1), XO_GPU);
+}
+
 static void nothing_is_said_next_to_a_race_that_lacks_a_side(void **state)
 {
     (void)state;
@@ -363,6 +388,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_gpu_starts_at_the_fitted_crossover),
         cmocka_unit_test(a_curve_that_no_side_wins_goes_to_the_cpu),
+        cmocka_unit_test(a_lone_gpu_win_counts_only_if_it_is_precise_or_was_raced_again),
         cmocka_unit_test(nothing_is_said_next_to_a_race_that_lacks_a_side),
         cmocka_unit_test(a_backend_is_not_named_beyond_the_last_size_that_it_ran),
         cmocka_unit_test(thread_counts_change_over_where_their_times_cross),

@@ -34,7 +34,7 @@ test_the_recorded_summary_has_plain_calls_and_tuned_code() {
     exits 0 real report h100/quick --brief --format markdown
     has out '| problem | data | plain library calls | tuned on both sides | tuning takes |'
     exits 0 real report h100/quick --format latex
-    has out 'all data resident & GPU from 16384 & GPU from 8192 &'
+    has out 'all data resident & GPU from 16384 or 32768 & GPU from 8192 or 16384 &'
 }
 
 test_a_crossover_where_operands_stop_being_touched_has_a_caveat() {
