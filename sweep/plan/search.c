@@ -16,8 +16,8 @@ static const double GOOD_MARGIN = 0.05;
 /* In a hurry, a crossover outside the summary gets more sizes only if it is wider than this. They
  * go to the second process, which starts anyway. */
 static const double WIDE_MARGIN = 0.15;
-/* It also gets them in a gap wider than this, where one unusual race can move it far and still
- * leave a narrow interval. */
+/* Such a crossover also gets more sizes if the two around it are further apart than this ratio.
+ * There one unusual race can move it far, and still leave a narrow interval. */
 static const double WIDE_GAP_RATIO = 1.3;
 /* In a hurry, one in the summary gets a third process only if it is wider than this. */
 static const double VERY_WIDE_MARGIN = 0.2;

@@ -34,9 +34,9 @@ static bool ran_in_all(struct curve races, const struct measurement *row)
     return true;
 }
 
-/* Other work slows the CPU's threads, so a GPU win that was raced once and that neither neighbour
- * shares may come from that. A fit that is full has dropped real wins too, so it cannot judge one.
- */
+/* Another program can slow the CPU's threads for one race, and so fake a GPU win that neither
+ * neighbour shares. Keeping such a win takes two crossovers. A fit with no room for two more drops
+ * real wins as well, so it is not trusted here. */
 static bool may_be_chance_win(const struct p_range *p_range, const struct race *race,
                               enum winner winner)
 {
