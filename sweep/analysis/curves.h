@@ -41,6 +41,11 @@ static inline const struct race_key *curve_key(const struct curve *curve)
     return &curve->races[0]->key;
 }
 
+static inline enum winner winner_at(const struct curve *curve, size_t index, const char *backend)
+{
+    return race_verdict(curve->races[index], backend).winner;
+}
+
 /* How many have a smaller size, which is also the index of the first that does not. */
 size_t curve_races_below(const struct curve *curve, int64_t size);
 

@@ -24,7 +24,7 @@ static enum winner winner_at_size(const struct curve *curve, const char *backend
 {
     const size_t at = curve_races_below(curve, size);
     return at < curve->race_count && curve->races[at]->key.size == size
-               ? race_verdict(curve->races[at], backend).winner
+               ? winner_at(curve, at, backend)
                : WINNER_UNMEASURED;
 }
 

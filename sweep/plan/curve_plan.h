@@ -37,11 +37,6 @@ bool is_doubtful(const struct curve *curve, size_t index, const char *backend);
  * search for the crossover alone. */
 void add_confirmation(const struct curve_plan *plan, size_t index, const int *attempts);
 
-static inline enum winner winner_at(const struct curve *curve, size_t index, const char *backend)
-{
-    return race_verdict(curve->races[index], backend).winner;
-}
-
 static inline bool are_opposed(enum winner a, enum winner b)
 {
     return is_decisive(a) && is_decisive(b) && a != b;

@@ -44,8 +44,8 @@ static bool may_be_chance_win(const struct p_range *p_range, const struct race *
     const size_t at = curve_races_below(curve, race->key.size);
     return winner == WINNER_GPU && race->attempt == 1 &&
            p_range->fit->count + 2 <= MAX_CROSSOVERS && at > 0 && at + 1 < curve->race_count &&
-           race_verdict(curve->races[at - 1], BEST_BACKEND).winner != winner &&
-           race_verdict(curve->races[at + 1], BEST_BACKEND).winner != winner;
+           winner_at(curve, at - 1, BEST_BACKEND) != winner &&
+           winner_at(curve, at + 1, BEST_BACKEND) != winner;
 }
 
 /* The fastest candidate of the side that the fit gives the race to, or NULL if the race says

@@ -22,7 +22,7 @@ static struct crossover_list crossovers_towards(const struct curve *curve, const
     const struct fit fit = fit_curve(curve, backend);
     struct crossover_list crossovers = {0};
     for (size_t i = 0; i < curve->race_count; i++) {
-        const enum winner own = race_verdict(curve->races[i], backend).winner;
+        const enum winner own = winner_at(curve, i, backend);
         if (!is_decisive(own) && own != WINNER_TIE)
             continue;
         crossovers.judged.to = curve->races[i]->key.size;
