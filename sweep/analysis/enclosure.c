@@ -28,7 +28,7 @@ struct tableau {
     size_t basic[MAX_CORNERS]; /* each row's point; NONE while it has its artificial variable */
 };
 
-double squared_length(const struct point *point)
+double squared_length(const struct location *point)
 {
     double sum = 0;
     for (int axis = 0; axis < POINT_AXES; axis++)
@@ -36,7 +36,7 @@ double squared_length(const struct point *point)
     return sum;
 }
 
-static struct tableau tableau_of(const struct point *points, size_t count)
+static struct tableau tableau_of(const struct location *points, size_t count)
 {
     struct tableau tableau = {allocate_zeroed(count + 1, sizeof(struct column)), count, {0}};
     for (size_t i = 0; i <= count; i++) {
@@ -98,7 +98,7 @@ static void pivot(struct tableau *tableau, size_t pivot_row, size_t column)
     tableau->basic[pivot_row] = column;
 }
 
-struct enclosure enclose_origin(const struct point *points, size_t count)
+struct enclosure enclose_origin(const struct location *points, size_t count)
 {
     struct tableau tableau = tableau_of(points, count);
     for (int i = 0; i < MAX_PIVOTS; i++) {

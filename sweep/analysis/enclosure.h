@@ -7,7 +7,7 @@
 
 enum { POINT_AXES = 4, MAX_CORNERS = POINT_AXES + 1 };
 
-struct point {
+struct location {
     double at[POINT_AXES];
 };
 
@@ -19,8 +19,8 @@ struct enclosure {
     double radius; /* the corners' root mean square distance, by weight */
 };
 
-double squared_length(const struct point *point);
+double squared_length(const struct location *point);
 /* The enclosure with the least radius. It is found soonest if the nearest points come first. */
-struct enclosure enclose_origin(const struct point *points, size_t count);
+struct enclosure enclose_origin(const struct location *points, size_t count);
 
 #endif

@@ -46,9 +46,9 @@ struct neighbours neighbours_with_room(size_t count)
     return (struct neighbours){allocate_zeroed(count + 1, sizeof(const struct race *)), 0};
 }
 
-static struct point offset_of(const xo_problem *problem, const xo_problem *origin)
+static struct location offset_of(const xo_problem *problem, const xo_problem *origin)
 {
-    struct point point = {{log((double)problem->batch / (double)origin->batch)}};
+    struct location point = {{log((double)problem->batch / (double)origin->batch)}};
     for (int i = 0; i < origin->rank; i++)
         point.at[i + 1] = log((double)problem->dim[i] / (double)origin->dim[i]);
     return point;
@@ -56,13 +56,13 @@ static struct point offset_of(const xo_problem *problem, const xo_problem *origi
 
 double problem_distance(const xo_problem *a, const xo_problem *b)
 {
-    const struct point offset = offset_of(a, b);
+    const struct location offset = offset_of(a, b);
     return sqrt(squared_length(&offset));
 }
 
 struct enclosure enclose_problem(const xo_problem *wanted, const struct neighbours *neighbours)
 {
-    struct point *points = allocate_zeroed(neighbours->count + 1, sizeof *points);
+    struct location *points = allocate_zeroed(neighbours->count + 1, sizeof *points);
     for (size_t i = 0; i < neighbours->count; i++)
         points[i] = offset_of(&neighbours->races[i]->key.problem, wanted);
     const struct enclosure enclosure = enclose_origin(points, neighbours->count);
@@ -92,15 +92,15 @@ static double total_s(const struct amounts *costs_s, struct amounts amounts)
     return sum_s;
 }
 
-struct fit {
+struct cost_fit {
     struct amounts costs_s;
     double scatter; /* the standard deviation of log(measured / fitted) among the nearby rows */
 };
 
 /* Least squares of the relative errors, one cost at a time, with none below zero. A row counts less
  * the further it lies beyond `radius`. */
-static struct fit fit_costs(const xo_problem *wanted, const struct sample *samples, size_t count,
-                            double radius)
+static struct cost_fit fit_costs(const xo_problem *wanted, const struct sample *samples,
+                                 size_t count, double radius)
 {
     struct amounts per_second[MAX_FITTED];
     double weight[MAX_FITTED];
@@ -111,7 +111,7 @@ static struct fit fit_costs(const xo_problem *wanted, const struct sample *sampl
         for (int cost = 0; cost < COST_COUNT; cost++)
             per_second[i].of[cost] /= samples[i].row->time_s.value;
     }
-    struct fit fit = {0};
+    struct cost_fit fit = {0};
     for (int step = 0; step < FIT_PASSES * COST_COUNT; step++) {
         const int cost = step % COST_COUNT;
         double slope = 0, curvature = 0;
@@ -145,7 +145,7 @@ static bool is_round(const xo_problem *problem)
     return true;
 }
 
-static struct estimate interpolate_time(const struct race_key *wanted, const struct fit *fit,
+static struct estimate interpolate_time(const struct race_key *wanted, const struct cost_fit *fit,
                                         const struct corners *corners)
 {
     double correction = 0, below = 0, above = 0, odd = 0;
@@ -255,7 +255,8 @@ static bool interpolate_among(const struct race_key *wanted, const struct neighb
         if (!is_corner && has_time(sample.row))
             samples[count++] = sample;
     }
-    const struct fit fit = fit_costs(&wanted->problem, samples, count, corners.enclosure.radius);
+    const struct cost_fit fit =
+        fit_costs(&wanted->problem, samples, count, corners.enclosure.radius);
     const xo_work work = work_of(&wanted->problem);
 
     *row = measurement_of(like->backend, like->side, like->setting);

@@ -215,7 +215,7 @@ static void a_point_is_enclosed_by_its_own_cell_of_a_grid(void **state)
     (void)state;
     enum { SIDE = 3, COUNT = SIDE * SIDE * SIDE * SIDE };
     for (uint64_t trial = 0; trial < 500; trial++) {
-        struct point points[COUNT];
+        struct location points[COUNT];
         bool is_inside = true;
         for (int axis = 0, stride = 1; axis < POINT_AXES; axis++, stride *= SIDE) {
             const double at = (double)(random_branch(trial, (uint64_t)axis) % 10) / 4;

@@ -34,7 +34,7 @@ static xo_status plan_check(struct check *check, const struct config *original)
     XO_TRY(status_at("--seed", option_apply(OPTION_SEED, &seeded, seed_text ? seed_text : "1")));
     for (size_t i = 0; i < subject->decisions.count; i++) {
         const struct decision *decision = &subject->decisions.items[i];
-        struct point points[MAX_HOLDOUT];
+        struct size_pair points[MAX_HOLDOUT];
         const size_t found = decision->variable_count > 0 && decision->span_count > 0
                                  ? draw_holdout(decision, seeded.policy.seed, points, (size_t)count)
                                  : 0;

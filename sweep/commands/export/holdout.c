@@ -18,8 +18,8 @@ enum zone { ZONE_NEAR, ZONE_FAR, ZONE_ANY };
 struct sampler {
     const struct decision *decision;
     uint64_t random;
-    struct point least, most;
-    struct point *points;
+    struct size_pair least, most;
+    struct size_pair *points;
     size_t count;
 };
 
@@ -31,7 +31,7 @@ static int64_t draw_between(uint64_t *random, int64_t least, int64_t most)
     return llround((double)least * pow((double)most / (double)least, share));
 }
 
-static bool is_seen(const struct sampler *sampler, struct point point)
+static bool is_seen(const struct sampler *sampler, struct size_pair point)
 {
     const struct decision *decision = sampler->decision;
     for (size_t i = 0; i < sampler->count; i++)
@@ -45,7 +45,7 @@ static bool is_seen(const struct sampler *sampler, struct point point)
     return false;
 }
 
-static bool is_acceptable(const struct sampler *sampler, struct point point, int size_class,
+static bool is_acceptable(const struct sampler *sampler, struct size_pair point, int size_class,
                           enum zone zone)
 {
     const struct decision *decision = sampler->decision;
@@ -72,19 +72,20 @@ static const struct size_span *draw_crossover(struct sampler *sampler, int size_
 
 static bool try_drawing(struct sampler *sampler, int size_class, enum zone zone)
 {
-    struct point least = sampler->least, most = sampler->most, start;
+    struct size_pair least = sampler->least, most = sampler->most, start;
     if (zone == ZONE_NEAR) {
         const struct size_span *span = draw_crossover(sampler, size_class);
         if (span == NULL)
             return false;
-        least = (struct point){(span->size_to + 1) / 2, span->size2_from};
-        most = (struct point){2 * span->size_to, span->size2_to};
+        least = (struct size_pair){(span->size_to + 1) / 2, span->size2_from};
+        most = (struct size_pair){2 * span->size_to, span->size2_to};
     }
     start.size = draw_between(&sampler->random, least.size, most.size);
     start.size2 = draw_between(&sampler->random, least.size2, most.size2);
     const double steps = fmin(MAX_STEPS, 2 * (1 + MAX_SHIFT * (double)start.size));
     for (int i = 0; i <= (int)steps; i++) {
-        const struct point point = {start.size + (i % 2 == 0 ? i / 2 : -(i + 1) / 2), start.size2};
+        const struct size_pair point = {start.size + (i % 2 == 0 ? i / 2 : -(i + 1) / 2),
+                                        start.size2};
         if (is_acceptable(sampler, point, size_class, zone)) {
             sampler->points[sampler->count++] = point;
             return true;
@@ -106,7 +107,7 @@ static bool draw_in(struct sampler *sampler, enum zone zone, int *next_class)
     return false;
 }
 
-size_t draw_holdout(const struct decision *decision, uint64_t seed, struct point *points,
+size_t draw_holdout(const struct decision *decision, uint64_t seed, struct size_pair *points,
                     size_t count)
 {
     const struct curve *first = decision->curves, *last = first + decision->curve_count - 1;
@@ -130,7 +131,7 @@ size_t draw_holdout(const struct decision *decision, uint64_t seed, struct point
 }
 
 /* Those of the points that have the first one's P. The caller frees the text. */
-static char *sizes_text(const struct point *points, size_t count)
+static char *sizes_text(const struct size_pair *points, size_t count)
 {
     char *text = NULL;
     size_t bytes = 0;
@@ -193,7 +194,7 @@ static struct phrase timed_backends(const struct decision *decision)
 
 xo_status add_holdout_sweeps(struct config *config, const struct config *original,
                              const struct decision *decision, enum candidate_limit limit,
-                             const struct point *points, size_t count)
+                             const struct size_pair *points, size_t count)
 {
     const struct race_key *key = decision_key(decision);
     if (config_sweep(original, key->sweep) == NULL)

@@ -10,13 +10,13 @@ enum candidate_limit { LIMIT_NONE, LIMIT_BACKENDS, LIMIT_PLAIN_CALLS };
 
 enum { MAX_HOLDOUT = 1000 };
 
-struct point {
+struct size_pair {
     int64_t size, size2;
 };
 
 /* Within the range that was swept, evenly on a logarithmic scale, and of each FFT class in turn.
  * Every other one is near a crossover, if there are any. Returns how many it found. */
-size_t draw_holdout(const struct decision *decision, uint64_t seed, struct point *points,
+size_t draw_holdout(const struct decision *decision, uint64_t seed, struct size_pair *points,
                     size_t count);
 
 /* Adds sweeps, named after the decision, that race the points with the policy that its own sweep
@@ -24,7 +24,7 @@ size_t draw_holdout(const struct decision *decision, uint64_t seed, struct point
  * decision's races enter. */
 xo_status add_holdout_sweeps(struct config *config, const struct config *original,
                              const struct decision *decision, enum candidate_limit limit,
-                             const struct point *points, size_t count);
+                             const struct size_pair *points, size_t count);
 
 /* regret.c: what a way of choosing costs, against always choosing right. */
 

@@ -46,7 +46,7 @@ struct bracket {
     double estimate;
 };
 
-struct move {
+struct crossover_move {
     const struct curve *curve; /* the baseline's */
     const char *backend;
     size_t run;
@@ -58,7 +58,7 @@ struct move {
 
 /* Starts zeroed. The owner frees `items`. */
 struct moves {
-    struct move *items;
+    struct crossover_move *items;
     size_t count;
 };
 

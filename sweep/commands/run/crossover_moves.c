@@ -69,13 +69,14 @@ static bool covers(const struct crossover_list *crossovers, struct bracket brack
            bracket.estimate < (double)crossovers->judged.to;
 }
 
-static void add_moves_towards(struct moves *moves, struct move like, const struct curve *curve)
+static void add_moves_towards(struct moves *moves, struct crossover_move like,
+                              const struct curve *curve)
 {
     const struct crossover_list before = crossovers_towards(like.curve, like.backend, like.winner);
     const struct crossover_list after = crossovers_towards(curve, like.backend, like.winner);
     for (size_t i = 0; i < before.count; i++) {
         const struct bracket *partner = partner_of(&before.items[i], &before, &after);
-        struct move move = like;
+        struct crossover_move move = like;
         move.before = before.items[i];
         move.shift = covers(&after, move.before) ? SHIFT_GONE : SHIFT_UNKNOWN;
         if (partner != NULL) {
@@ -134,7 +135,7 @@ void add_moves(struct moves *moves, const struct curve *baseline, const struct c
         if (!is_among(&before, after.name[i]))
             backends[count++] = after.name[i];
     for (size_t i = 0; i < count; i++) {
-        struct move like = {baseline, backends[i], run, WINNER_GPU, .factor = NAN};
+        struct crossover_move like = {baseline, backends[i], run, WINNER_GPU, .factor = NAN};
         add_moves_towards(moves, like, curve);
         like.winner = WINNER_CPU;
         add_moves_towards(moves, like, curve);
@@ -162,7 +163,7 @@ static struct phrase bracket_words(struct bracket bracket)
                            : phrase_of("%" PRId64 " to %" PRId64, bracket.from, bracket.to);
 }
 
-static struct phrase shift_words(const struct move *move)
+static struct phrase shift_words(const struct crossover_move *move)
 {
     if (move->shift == SHIFT_MOVED)
         return phrase_of("%s× the size", readable_number(move->factor).text);
@@ -170,7 +171,7 @@ static struct phrase shift_words(const struct move *move)
                                         : word_at(SHIFT_WORDS, (int)move->shift);
 }
 
-static double move_magnitude(const struct move *move)
+static double move_magnitude(const struct crossover_move *move)
 {
     if (move->shift == SHIFT_GONE || move->shift == SHIFT_NEW)
         return INFINITY;
@@ -179,18 +180,18 @@ static double move_magnitude(const struct move *move)
 
 static int by_magnitude(const void *a, const void *b)
 {
-    const struct move *left = a, *right = b;
+    const struct crossover_move *left = a, *right = b;
     return FIRST_OF(ORDER(move_magnitude(right), move_magnitude(left)),
                     ORDER(left->run, right->run));
 }
 
 static void print_table(const struct terminal *terminal, const struct comparison *comparison,
-                        const struct move *moves, size_t count)
+                        const struct crossover_move *moves, size_t count)
 {
     const bool is_two = comparison->runs.count == 2;
     struct table table = {.alignments = "lllrrl"};
     table_add_headings(&table, "run, curve, takes the lead, in baseline, in run, change");
-    for (const struct move *move = moves; move < moves + count; move++) {
+    for (const struct crossover_move *move = moves; move < moves + count; move++) {
         const char *title = strcmp(move->backend, PLAIN_BACKEND) == 0
                                 ? "the plain call"
                                 : backend_title(move->curve, move->backend);
@@ -228,7 +229,8 @@ void print_moves(const struct terminal *terminal, const struct comparison *compa
     free(moves.items);
 }
 
-static void write_move(FILE *out, const struct comparison *comparison, const struct move *move)
+static void write_move(FILE *out, const struct comparison *comparison,
+                       const struct crossover_move *move)
 {
     const struct race_key *key = curve_key(move->curve);
     write_field(out, true, key->sweep);

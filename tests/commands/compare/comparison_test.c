@@ -156,7 +156,8 @@ static void assert_moves(const char *before, const char *after, const char *expe
     struct moves moves = {0};
     struct phrase found = {""};
     add_moves(&moves, curves[0].items, curves[1].items, 1);
-    for (const struct move *move = moves.items; move < moves.items + moves.count; move++) {
+    for (const struct crossover_move *move = moves.items; move < moves.items + moves.count;
+         move++) {
         phrase_join(&found, ", ", word_at(WINNER_WORDS, (int)move->winner).text);
         phrase_join(&found, " ", word_at(SHIFT_WORDS, (int)move->shift).text);
         if (move->shift == SHIFT_MOVED)

@@ -308,7 +308,7 @@ static void holdout_sizes_are_new_seeded_of_mixed_classes_and_half_near(void **s
     struct run run = {0};
     add_fft_classes(&run, "op = fft\nsizes = 8", 0);
     const struct decision *decision = decide(&run);
-    struct point points[50], again[50];
+    struct size_pair points[50], again[50];
     int near = 0, of_class[FFT_CLASS_COUNT] = {0};
     assert_int_equal(draw_holdout(decision, 1, points, 50), 50);
     for (int i = 0; i < 50; i++) {

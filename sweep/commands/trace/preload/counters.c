@@ -115,7 +115,7 @@ static bool may_go_untimed(const struct counter *counter)
            counter->last_ticks <= HELD_UP_US * shared_tables->ticks_per_us;
 }
 
-void begin_timing(const struct call *call, const struct site *site, struct timing *timing)
+void begin_timing(const struct call *call, const struct site *site, struct timed_call *timing)
 {
     timing->count = NULL;
     if (call->is_not_counted)
@@ -138,7 +138,7 @@ void begin_timing(const struct call *call, const struct site *site, struct timin
     timing->lane->open_tick = timing->start_tick = ticks_now();
 }
 
-static uint64_t stop_clock(const struct timing *timing)
+static uint64_t stop_clock(const struct timed_call *timing)
 {
     const uint64_t now = ticks_now(),
                    ticks = now > timing->start_tick ? now - timing->start_tick : 0;
@@ -152,7 +152,7 @@ static uint64_t stop_clock(const struct timing *timing)
     return ticks;
 }
 
-void end_timing(const struct timing *timing)
+void end_timing(const struct timed_call *timing)
 {
     if (timing->count == NULL || !is_recording())
         return;

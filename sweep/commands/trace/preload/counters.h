@@ -5,7 +5,7 @@
 #include "process.h"
 #include "sites.h"
 
-struct timing {
+struct timed_call {
     _Atomic uint64_t *count, *ticks; /* NULL for a call that is not counted */
     bool is_own;                     /* no other thread adds to them */
     struct counter *counter;         /* NULL if there was no room for one */
@@ -13,7 +13,7 @@ struct timing {
     uint64_t start_tick; /* 0 for a call that is taken to last as long as the last timed one */
 };
 
-void begin_timing(const struct call *call, const struct site *site, struct timing *timing);
-void end_timing(const struct timing *timing);
+void begin_timing(const struct call *call, const struct site *site, struct timed_call *timing);
+void end_timing(const struct timed_call *timing);
 
 #endif

@@ -26,7 +26,7 @@ struct open_call {
     volatile uintptr_t check;
     struct call call;
     struct site site;
-    struct timing timing;
+    struct timed_call timing;
 };
 
 static _Thread_local const struct open_call *outermost;
