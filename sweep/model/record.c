@@ -25,6 +25,14 @@ void notes_add_caveat(struct notes *notes, const char *caveat)
     add_to(notes->caveats, sizeof notes->caveats, caveat);
 }
 
+void notes_remove_caveat(struct notes *notes, const char *caveat)
+{
+    struct phrase kept = {""}, item;
+    for (const char *rest = notes->caveats; text_next_item(&rest, ';', &item);)
+        phrase_join(&kept, "; ", strcmp(item.text, caveat) != 0 ? item.text : "");
+    TEXT_SET(notes->caveats, kept.text);
+}
+
 void notes_add_remark(struct notes *notes, const char *remark)
 {
     add_to(notes->remarks, sizeof notes->remarks, remark);

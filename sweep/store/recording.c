@@ -12,6 +12,7 @@
 
 /* A graph saves up to about 10 µs a call, which beyond this is less than the tie band. */
 static const double LAUNCH_BOUND_S = 200e-6;
+static const char NO_GRAPHS_CAVEAT[] = "recorded without graphs, which may be faster";
 
 /* Whether the sweep kept graphs out of a race that is short enough for them to matter. */
 static bool lacks_graphs(const struct config *config, const struct race *race)
@@ -33,8 +34,8 @@ static void take_gpu_rows(struct record *into, const struct race *race,
     for (size_t i = 0; i < race->row_count; i++) {
         struct measurement row = race->rows[i];
         TEXT_SET(row.origin, origin.text);
-        if (row.status == XO_OK && needs_caveat)
-            notes_add_caveat(&row.notes, "recorded without graphs, which may be faster");
+        if (row.status == XO_OK && row.setting.has_launch && needs_caveat)
+            notes_add_caveat(&row.notes, NO_GRAPHS_CAVEAT);
         if (row.side == XO_GPU && strcmp(row.backend, NO_BACKEND) != 0)
             APPEND(copy.rows, copy.row_count, row);
     }
@@ -209,6 +210,16 @@ static void note_missing_leader(struct race *race, const struct neighbours *neig
     }
 }
 
+/* Another sweep may have raced the graph that the row's own sweep left out. */
+static bool misses_graph(const struct race *race, const char *backend, const struct policy *policy)
+{
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (strcmp(row->backend, backend) == 0 && row->setting.launch == LAUNCH_GRAPH &&
+            row->status == XO_OK)
+            return false;
+    return (policy->launches & (1U << LAUNCH_GRAPH)) != 0;
+}
+
 /* Where several sweeps have the race, each candidate comes from the sweep of the same name, or else
  * from the first that has it. The caller frees the rows. */
 static struct race gpu_race(const struct record *record, const struct race_key *key,
@@ -227,6 +238,9 @@ static struct race gpu_race(const struct record *record, const struct race_key *
             add_allowed_rows(&race, neighbours.races[i], policy);
     const bool is_recorded = race.row_count > 0;
     add_estimates(&race, &neighbours, policy);
+    for (struct measurement *row = race.rows; row < race.rows + race.row_count; row++)
+        if (!misses_graph(&race, row->backend, policy))
+            notes_remove_caveat(&row->notes, NO_GRAPHS_CAVEAT);
     if (!is_recorded)
         note_missing_leader(&race, &neighbours, policy);
     free(neighbours.races);

@@ -133,15 +133,13 @@ static void print_phases(const struct terminal *terminal, const struct measureme
                      parts.text, aside);
 }
 
-static void print_break_even(const struct terminal *terminal, const struct race *race)
+static void print_break_even(const struct terminal *terminal, const char *lead,
+                             const struct race *race, const struct verdict *verdict)
 {
-    const struct verdict verdict = race_verdict(race, BEST_BACKEND);
-    if (verdict.winner == WINNER_UNMEASURED)
-        return;
-    const struct break_even even = break_even_of(race, &verdict);
+    const struct break_even even = break_even_of(race, verdict);
     if (isnan(even.gpu_once_s)) {
-        print_paragraph(terminal, STYLE_PLAIN, 0,
-                        "Break-even: unknown, since the GPU's set-up time cannot be estimated.");
+        print_paragraphf(terminal, STYLE_PLAIN, 0,
+                         "%s: unknown, since the GPU's set-up time cannot be estimated.", lead);
         return;
     }
     const struct phrase when = isinf(even.calls)
@@ -149,10 +147,24 @@ static void print_break_even(const struct terminal *terminal, const struct race 
                                : even.calls == 1 ? phrase_of("with the first call")
                                                  : phrase_of("after %.0f calls", even.calls);
     print_paragraphf(terminal, STYLE_PLAIN, 0,
-                     "Break-even: %s. Once per process, the GPU costs %s (context, library, plan, "
+                     "%s: %s. Once per process, the GPU costs %s (context, library, plan, "
                      "resident upload) and the CPU %s.",
-                     when.text, readable_seconds(even.gpu_once_s).text,
+                     lead, when.text, readable_seconds(even.gpu_once_s).text,
                      readable_seconds(even.cpu_once_s).text);
+}
+
+/* One for each of the two verdicts, unless the GPU wins neither. */
+static void print_break_evens(const struct terminal *terminal, const struct race *race)
+{
+    const struct verdict plain = race_verdict(race, PLAIN_BACKEND),
+                         best = race_verdict(race, BEST_BACKEND);
+    if (best.winner == WINNER_UNMEASURED)
+        return;
+    const bool has_two = has_plain_verdict(race) && !is_same_pairing(&plain, &best) &&
+                         (plain.winner == WINNER_GPU || best.winner == WINNER_GPU);
+    if (has_two)
+        print_break_even(terminal, "Break-even " PLAIN_WORDS, race, &plain);
+    print_break_even(terminal, has_two ? "Break-even, " TUNED_WORDS : "Break-even", race, &best);
 }
 
 static void print_drawbacks(const struct terminal *terminal, const struct race *race)
@@ -190,7 +202,7 @@ void print_evidence(const struct terminal *terminal, const struct race *race,
         if (is_always_shown(backends.info[i]) && row != best && row != plain)
             print_phases(terminal, row);
     }
-    print_break_even(terminal, race);
+    print_break_evens(terminal, race);
     print_drawbacks(terminal, race);
 }
 

@@ -7,6 +7,9 @@
 #include "output/terminal.h"
 
 /* headline.c */
+/* Whether they set the same two candidates against each other. */
+bool is_same_pairing(const struct verdict *a, const struct verdict *b);
+bool has_plain_verdict(const struct race *race);
 void print_verdict(const struct terminal *terminal, const struct race *race,
                    const struct machine *machine, bool is_unconfirmed);
 void print_crossovers(const struct terminal *terminal, const struct record *record,

@@ -17,9 +17,15 @@ static void print_line(const struct terminal *terminal, enum style style, const 
     print_paragraphf(terminal, style, 0, "%s.", capitalised(words.text).text);
 }
 
-static bool is_same_pairing(const struct verdict *a, const struct verdict *b)
+bool is_same_pairing(const struct verdict *a, const struct verdict *b)
 {
     return a->cpu == b->cpu && a->gpu == b->gpu;
+}
+
+bool has_plain_verdict(const struct race *race)
+{
+    return race_verdict(race, PLAIN_BACKEND).winner != WINNER_UNMEASURED &&
+           curve_has_plain_calls(&(struct curve){&race, 1});
 }
 
 /* The plain calls, the best of both sides, then each of the user's own backends. */
@@ -29,7 +35,7 @@ static void print_verdict_lines(const struct terminal *terminal, const struct ra
     const struct backend_names backends = curve_backends(&curve, XO_GPU);
     const struct verdict plain = race_verdict(race, PLAIN_BACKEND),
                          best = race_verdict(race, BEST_BACKEND);
-    const bool has_plain = plain.winner != WINNER_UNMEASURED && curve_has_plain_calls(&curve);
+    const bool has_plain = has_plain_verdict(race);
     if (has_plain)
         print_line(terminal, STYLE_BOLD, PLAIN_WORDS, &plain, race->tie);
     if (!has_plain || !is_same_pairing(&plain, &best))
@@ -115,6 +121,15 @@ static void print_disagreement(const struct terminal *terminal, const struct cur
                         "size may be an exception, or a race was disturbed: ask again to tell.");
 }
 
+/* The search rounds the proportions, so the problem as asked may not lie on its curve. */
+static struct phrase own_size_words(const struct race_key *asked, const struct race_key *searched)
+{
+    if (compare_problems(&asked->problem, &searched->problem) == 0)
+        return phrase_of("yours is %" PRId64, searched->size);
+    return phrase_of("yours is near %" PRId64 ", which is %s", searched->size,
+                     shape_text(&searched->problem).text);
+}
+
 void print_crossovers(const struct terminal *terminal, const struct record *record,
                       const struct race *asked, const struct crossover_search *search)
 {
@@ -135,8 +150,8 @@ void print_crossovers(const struct terminal *terminal, const struct record *reco
         add_outcome(&table, curve, BEST_BACKEND);
         add_verdict_caveats(&caveats, curve, told.text);
     }
-    print_headingf(terminal, "The crossover for %s, by N (yours is %" PRId64 ")",
-                   curve_words(search->like).text, search->like[0].size);
+    print_headingf(terminal, "The crossover for %s, by N (%s)", curve_words(search->like).text,
+                   own_size_words(&asked->key, search->like).text);
     const bool is_empty = table.count == 0;
     table_print(&table, terminal, true);
     for (size_t i = 0; i < search->count; i++)
@@ -144,8 +159,9 @@ void print_crossovers(const struct terminal *terminal, const struct record *reco
             print_own_crossovers(terminal, searched_curve(&curves, search, i));
     print_disagreement(terminal, &curves, asked, search);
     if (!search->is_located)
-        print_paragraphf(terminal, STYLE_FAINT, 2, "%s for lack of time; see --within.",
-                         is_empty ? "Not found," : "The search ended early,");
+        print_paragraphf(terminal, STYLE_FAINT, 2, "%s; see --within.",
+                         is_empty ? "No time was left for the search"
+                                  : "The search ended early, for lack of time");
     else if (is_empty)
         print_paragraph(terminal, STYLE_FAINT, 2,
                         "Not found, since too few other sizes have times on both sides.");

@@ -215,7 +215,8 @@ static xo_status search_batches(const struct exploration *exploration, struct va
     result->obstacle =
         obstacle == OBSTACLE_NONE && variation->step > 1 ? OBSTACLE_TOO_LARGE : obstacle;
     if (result->obstacle != OBSTACLE_NONE)
-        result->untried = phrase_of("a %s %s", beyond, variation->id);
+        result->untried =
+            phrase_of("%s %s %s", result->is_tried ? "an even" : "a", beyond, variation->id);
     return xo_ok();
 }
 
@@ -258,7 +259,8 @@ static struct what_if change_of_size(const struct exploration *exploration,
         result.obstacle = !search->is_located                         ? OBSTACLE_TIME
                           : session_is_recorded(exploration->session) ? OBSTACLE_NOT_RECORDED
                                                                       : OBSTACLE_TOO_LARGE;
-        result.untried = phrase_of("a %s size", favours_gpu ? "larger" : "smaller");
+        result.untried = phrase_of("%s %s size", result.is_tried ? "an even" : "a",
+                                   favours_gpu ? "larger" : "smaller");
     }
     return result;
 }

@@ -65,7 +65,7 @@ static void suggest_recording(const struct terminal *terminal, const char *confi
 {
     if (find_recording(phrase_of("h100/%s", config_name).text, &(struct path){""}).code == XO_OK)
         fprintf(terminal->out,
-                "\nNo GPU was measured. To set this CPU against a recorded H100:\n"
+                "\nNo GPU was measured. To use the times of a recorded H100:\n"
                 "  crossover run %s --gpu-from h100\n",
                 config_name);
 }

@@ -89,7 +89,7 @@ static void print_moves(const struct terminal *terminal, const struct advice *ad
             continue;
         const bool only_loses = id != PLAN_CPU && move->change_s.value >= 0;
         print_paragraphf(terminal, STYLE_FAINT, REMARK_INDENT, "%s%s%s%s: %s",
-                         only_loses ? "No call gains. This is for " : "",
+                         only_loses ? "No call gains. The prediction is for moving " : "",
                          problem_name(problem).text, problem->caller_count > 0 ? " in " : "",
                          callers_words(problem, most).text, move_words(advice, id, i).text);
     }
@@ -111,7 +111,8 @@ static const char *absence_words(const struct advice *advice, enum plan_id id)
         return "FFTW_MEASURE is faster, but repays its planning only if the program saves FFTW's "
                "wisdom";
     if (id == PLAN_CPU && has_cpu_race)
-        return has_own_time ? "none that was raced is faster" : "the times are those of the best";
+        return has_own_time ? "none that was raced is faster"
+                            : "not compared, since the calls' own times are unknown";
     return id == PLAN_REUSE && !has_reuse ? "no operand is reused" : "not measured";
 }
 

@@ -130,6 +130,26 @@ test_a_recording_made_without_graphs_says_so() {
     exits 0 fake run c.ini --out recorded --set launch=stream
     exits 0 real ask gemv 64 --data resident --gpu-from recorded --within 0 --json
     answer_is 'candidates.note~without graphs.backend' fake-gpu
+    exits 0 real ask gemv 64 --data resident --gpu-from recorded --within 0 --launch stream
+    lacks out 'without graphs'
+}
+
+test_graphs_from_another_recorded_run_leave_no_caveat() {
+    exits 0 fake run c.ini --out recorded/a --set launch=stream --set refine=no
+    exits 0 fake run c.ini --out recorded/b --set launch=stream,graph --set refine=no
+    local size
+    for size in 64 100; do
+        exits 0 real ask gemv "$size" --data resident --gpu-from recorded --within 0
+        has out 'fake-gpu, graph'
+        lacks out 'without graphs'
+    done
+}
+
+test_the_crossover_names_the_shape_that_it_rounded_to() {
+    exits 0 ask gemv 300x700 --within 0
+    has out '2N×5N, by N (yours is near 150, which is 300x750)'
+    exits 0 ask gemv 300x750 --within 0
+    has out '2N×5N, by N (yours is 150)'
 }
 
 test_a_wrong_question_exits_2() {
