@@ -109,6 +109,36 @@ static void ties_and_noise_around_a_crossover_widen_its_interval(void **state)
         free(races[i].rows);
 }
 
+/* The CPU's times are steady up to 2400, and long and noisy from 2432. A line through them follows
+ * the steady ones, and passes 1 beyond two wins of the GPU. */
+static void a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t size;
+        struct estimate speedup;
+    } SIZES[] = {{1664, {0.62, 0.6, 0.64}},  {1792, {0.66, 0.64, 0.68}}, {1920, {0.68, 0.66, 0.7}},
+                 {2048, {0.7, 0.68, 0.72}},  {2208, {0.72, 0.7, 0.74}},  {2304, {0.73, 0.71, 0.75}},
+                 {2400, {0.74, 0.72, 0.76}}, {2432, {1.5, 1.15, 2.6}},   {2560, {1.7, 1.2, 2.8}},
+                 {3072, {1.6, 1.4, 1.8}}};
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[COUNT_OF(SIZES)];
+    const struct race *curve[COUNT_OF(races)];
+    for (size_t i = 0; i < COUNT_OF(races); i++) {
+        const struct estimate speedup = SIZES[i].speedup;
+        assert_ok(key_resize(&key, SIZES[i].size, 0));
+        races[i] = race_with_speedup(&key, 1, speedup.value);
+        races[i].rows[0].time_s.low *= speedup.low / speedup.value;
+        races[i].rows[0].time_s.high *= speedup.high / speedup.value;
+        curve[i] = &races[i];
+    }
+    const struct fit fit = fit_curve(&(struct curve){curve, COUNT_OF(curve)}, "cublas");
+    assert_int_equal(fit.count, 1);
+    assert_in_range(lround(fit.crossovers->size.value), 2400, 2432);
+    for (size_t i = 0; i < COUNT_OF(races); i++)
+        free(races[i].rows);
+}
+
 static void one_disturbed_race_does_not_move_a_crossover(void **state)
 {
     (void)state;
@@ -285,6 +315,7 @@ int main(void)
         cmocka_unit_test(an_erratic_cpu_candidate_denies_the_gpu_a_win),
         cmocka_unit_test(the_gpu_wins_if_any_of_its_backends_clearly_does),
         cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
+        cmocka_unit_test(a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
         cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
         cmocka_unit_test(a_caveat_is_shown_whoever_wins),

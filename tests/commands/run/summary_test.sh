@@ -49,15 +49,6 @@ test_a_crossover_where_operands_stop_being_touched_has_a_caveat() {
     lacks out 'depends on your program'
 }
 
-# The CPU wins at 2400, and the GPU at 2432 and 2560. A line through the sizes around them gives 2820.
-test_a_crossover_at_a_caches_edge_is_not_put_beyond_sizes_that_the_gpu_wins() {
-    cp -r "$source_root/results/h100/gemv" r
-    exits 0 undrawn report r --brief
-    awk -F, '/^square,.*A:resident,sync,pageable,.*,plain,/ { size = $(NF - 4) }
-             END { exit !(2400 <= size && size <= 2432) }' r/thresholds.csv || fail 'another crossover'
-    has out 'GPU from 2400 (2400 to 3100)'
-}
-
 test_a_name_stays_text_in_latex() {
     # shellcheck disable=SC2016
     { cat c.ini && echo '[a_b & 5% \input{x} $]' && tail -n +2 c.ini; } >two.ini
