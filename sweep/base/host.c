@@ -152,6 +152,16 @@ double host_free_bytes_for(const char *root, struct footprint child)
     return fmax(0, fmin(fmin(available, in_cgroup), fmin(allowed, 0x1p62)));
 }
 
+const char *host_tightest_memory_limit(const char *root, struct footprint child)
+{
+    const double free_bytes = host_free_bytes_for(root, child);
+    if (left_of(RLIMIT_AS, child.mapped_bytes) <= free_bytes)
+        return "the memory that `ulimit -v` allows";
+    if (left_of(RLIMIT_RSS, child.resident_bytes) <= free_bytes)
+        return "the memory that `ulimit -m` allows";
+    return "the host's memory";
+}
+
 uint64_t host_free_bytes(const char *root)
 {
     return (uint64_t)host_free_bytes_for(root, host_footprint(root, 0));

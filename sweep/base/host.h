@@ -33,6 +33,8 @@ struct footprint host_footprint(const char *root, pid_t pid);
 uint64_t host_free_bytes(const char *root);
 /* The same for a child, which has those limits too. */
 double host_free_bytes_for(const char *root, struct footprint child);
+/* Which limit leaves the child the least, in words: one of its ulimits, or the host's memory. */
+const char *host_tightest_memory_limit(const char *root, struct footprint child);
 /* Watches for a tenth of a second: how many CPUs of the affinity mask others keep busy. */
 double host_busy_cpus(void);
 /* NVIDIA's. */

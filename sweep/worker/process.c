@@ -104,7 +104,8 @@ static xo_status check_memory(const struct worker *worker)
         host_free_bytes_for("/", footprint) >=
             fmin(RESERVE_BYTES, RESERVE_SHARE * footprint.resident_bytes))
         return xo_ok();
-    return xo_fail(XO_OUT_OF_MEMORY, "used up the host's memory, and was ended at %s",
+    return xo_fail(XO_OUT_OF_MEMORY, "used up %s, and was ended at %s",
+                   host_tightest_memory_limit("/", footprint),
                    readable_bytes(footprint.resident_bytes).text);
 }
 
