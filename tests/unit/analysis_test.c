@@ -135,6 +135,8 @@ static void a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins(void **
     const struct fit fit = fit_curve(&(struct curve){curve, COUNT_OF(curve)}, "cublas");
     assert_int_equal(fit.count, 1);
     assert_in_range(lround(fit.crossovers->size.value), 2400, 2432);
+    assert_int_equal(lround(fit.crossovers->size.low), 2400);
+    assert_int_equal(lround(fit.crossovers->size.high), 3072);
     for (size_t i = 0; i < COUNT_OF(races); i++)
         free(races[i].rows);
 }
