@@ -20,10 +20,11 @@ static inline bool has_caveats(const struct notes *notes)
 
 /* Each appends the note, unless it is already there. */
 void notes_add_caveat(struct notes *notes, const char *caveat);
-void notes_remove_caveat(struct notes *notes, const char *caveat);
 void notes_add_remark(struct notes *notes, const char *remark);
 /* From a file, or from a backend. */
 void notes_add_text(struct notes *notes, const char *text);
+/* Leaves the other caveats as they are. */
+void notes_remove_caveat(struct notes *notes, const char *caveat);
 struct phrase notes_text(const struct notes *notes);
 
 /* In the order of xo_side, and of xo_code up to XO_ERROR. */

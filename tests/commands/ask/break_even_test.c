@@ -2,7 +2,6 @@
 #include "support/support.h"
 
 #include "commands/ask/answer.h"
-#include "store/manifest.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +10,6 @@ static struct measurement row_of(const char *backend, xo_side side, const char *
                                  double time_s)
 {
     struct measurement row = timed_row(backend, side, setting, time_s);
-    row.info = manifest_backend(NULL, backend);
     row.setup_s = 0;
     row.startup_s = side == XO_GPU ? 1200 : 0;
     return row;
