@@ -1,4 +1,4 @@
-# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 62797768ab8df163)
+# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 14d3a9c9b68d1143)
 load "style.gp"
 name = "resident-fft-f32-N-c2c-power-of-two-resident-speedup"
 call "heading.gp" "title" "resident: fft f32 N c2c, powers of two"
@@ -8,8 +8,8 @@ x_title = "Size N"
 x_low = 5.38893431; x_high = 6226543.15
 x_tics = '("16" 16, "64" 64, "256" 256, "1k" 1024, "4k" 4096, "16k" 16384, "64k" 65536, "256k" 262144, "1M" 1048576, "4M" 4194304)'
 y_title = "Speed-up over the CPU, like against like"
-y_low = 0.0010552543; y_high = 147.558046
-y_tics = '("0.01×" 0.01, "0.1×" 0.1, "1×" 1, "10×" 10, "100×" 100)'
+y_low = 0.000945942535; y_high = 139.84653
+y_tics = '("0.001×" 0.001, "0.01×" 0.01, "0.1×" 0.1, "1×" 1, "10×" 10, "100×" 100)'
 array backend[3]; array legend[3]; array dash[3]
 backend[1] = "plain"
 legend[1] = "cuFFT, plain call"
@@ -20,12 +20,12 @@ dash[2] = 1
 backend[3] = "kernels"
 legend[3] = "kernels"
 dash[3] = 1
-call "range.gp" 5.38893431 11065.0576 "cpu" 201.217523 "CPU wins with plain calls"
-call "range.gp" 11065.0576 18463.433 "unsure" 15844.0206 ""
-call "range.gp" 18463.433 6226543.15 "gpu" 339062.476 "GPU wins with plain calls"
-call "crossover.gp" 13596.225 1 "plain" "plain calls: GPU from 16384"
-call "crossover.gp" 8885.15476 2 "cufft" "cuFFT, best setting: GPU from 8192 or 16384"
-call "crossover.gp" 7513.26499 3 "best" "tuned: GPU from 8192"
+call "range.gp" 5.38893431 8192 "cpu" 206.013507 "CPU wins with plain calls"
+call "range.gp" 8192 28628.7213 "unsure" 21116.4845 ""
+call "range.gp" 28628.7213 6226543.15 "gpu" 422206.073 "GPU wins with plain calls"
+call "crossover.gp" 15575.4744 1 "plain" "plain calls: GPU from 16384 or 32768"
+call "crossover.gp" 10657.0206 2 "cufft" "cuFFT, best setting: GPU from 16384"
+call "crossover.gp" 7875.68799 3 "best" "tuned: GPU from 8192 or 16384"
 if (right < 200) { right = 200 }
 kind = "speedup"
 load "draw.gp"
