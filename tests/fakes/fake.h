@@ -34,6 +34,7 @@ struct fake_model {
     double paced;   /* if not 0, only the calls that follow a pause of this length count for that */
     double compile; /* at this many rows the GPU library never finishes preparing, in real time */
     double settle;  /* threads are slower by this share from 0.5 to 2.5 ms into each turn */
+    double plan;    /* the seconds that the CPU takes to prepare */
 };
 
 /* Each comment starts with the name in CROSSOVER_FAKE. */

@@ -90,6 +90,7 @@ static xo_status prepare_cpu(void *state, const xo_request *request, const xo_ca
     (void)buffers;
     struct fake_gemv *plan = state;
     XO_TRY(prepare_noisy(plan, request, (uint64_t)request->threads));
+    plan->fake->now_s += plan->fake->model.plan;
     plan->fake->is_first_worker |= plan->rows == 8;
     if (plan->fake->is_first_worker && (double)plan->rows == plan->fake->model.glitch)
         plan->bias *= 30;

@@ -17,7 +17,7 @@ static xo_status open_fake(void **shared)
     fake->model = (struct fake_model){setting("noise="),   setting("bias="),   setting("drift="),
                                       setting("spill="),   setting("glitch="), setting("process="),
                                       setting("equal="),   setting("stall="),  setting("paced="),
-                                      setting("compile="), setting("settle=")};
+                                      setting("compile="), setting("settle="), setting("plan=")};
     fake->script = (struct fake_script){
         .pace = setting("pace="),
         .from_s = setting("from="),

@@ -65,15 +65,17 @@ static bool backend_declined(const struct race *race, const struct measurement *
             (other->status != XO_UNSUPPORTED || measurement_is_cut_short(other) ||
              strcmp(other->notes.remarks, row->notes.remarks) != 0))
             return false;
-    return strcmp(row->backend, NO_BACKEND) != 0 && row->notes.remarks[0] != '\0';
+    return row->notes.remarks[0] != '\0';
 }
 
-/* One that declined with a caveat is told beside the verdict, where that matters. */
+/* A missing side is told beside the verdict. So is a candidate that declined with a caveat, where
+ * that matters. */
 static void print_failures(const struct terminal *terminal, const struct race *race)
 {
     struct phrase declined = {""};
     for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++) {
         if (row->status == XO_OK || measurement_is_cut_short(row) ||
+            strcmp(row->backend, NO_BACKEND) == 0 ||
             (row->status == XO_UNSUPPORTED && has_caveats(&row->notes)) ||
             word_index(declined.text, row->backend) >= 0)
             continue;
@@ -133,6 +135,9 @@ static void print_phases(const struct terminal *terminal, const struct measureme
                      parts.text, aside);
 }
 
+/* FFTW plans for seconds in one process and for a millisecond in the next, which has its wisdom. */
+static const double NOTABLE_SETUP_FACTOR = 1.25;
+
 static void print_break_even(const struct terminal *terminal, const char *lead,
                              const struct race *race, const struct verdict *verdict)
 {
@@ -151,6 +156,12 @@ static void print_break_even(const struct terminal *terminal, const char *lead,
                      "resident upload) and the CPU %s.",
                      lead, when.text, readable_seconds(even.gpu_once_s).text,
                      readable_seconds(even.cpu_once_s).text);
+    if (even.calls_without_cpu_setup > NOTABLE_SETUP_FACTOR * even.calls)
+        print_paragraphf(terminal, STYLE_PLAIN, 2,
+                         "%s of the CPU's cost is set-up in %s, such as planning an FFT. Without "
+                         "that, as with saved plans, the GPU needs %.0f calls.",
+                         readable_seconds(verdict->cpu->setup_s).text, verdict->cpu->info.title,
+                         even.calls_without_cpu_setup);
 }
 
 /* One for each of the two verdicts, unless the GPU wins neither. */

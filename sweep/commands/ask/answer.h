@@ -34,6 +34,7 @@ json_t *crossovers_json(const struct curves *curves);
 struct break_even {
     double cpu_once_s, gpu_once_s;
     double calls; /* after which the GPU is ahead in total; INFINITY for never */
+    double calls_without_cpu_setup;
 };
 
 /* For a verdict with both sides. */

@@ -63,7 +63,7 @@ static json_t *verdict_json(const struct race *race, const char *backend)
 {
     const struct verdict verdict = race_verdict(race, backend);
     const struct break_even even = verdict.winner == WINNER_UNMEASURED
-                                       ? (struct break_even){NAN, NAN, NAN}
+                                       ? (struct break_even){NAN, NAN, NAN, NAN}
                                        : break_even_of(race, &verdict);
     return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "backend",
                      json_text(backend), "winner", word_at(WINNER_WORDS, (int)verdict.winner).text,

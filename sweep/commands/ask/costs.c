@@ -15,16 +15,20 @@ static double gpu_once_s(const struct race *race, const struct measurement *gpu)
     return isnan(gpu->setup_s) ? NAN : gpu->startup_s + setup_s;
 }
 
+static double calls_to_repay(double cost_s, const struct verdict *verdict)
+{
+    if (verdict->winner != WINNER_GPU)
+        return INFINITY;
+    const double gain_s = verdict->cpu->time_s.value - verdict->gpu->time_s.value;
+    return isnan(cost_s) ? NAN : fmax(1, ceil(cost_s / gain_s));
+}
+
 struct break_even break_even_of(const struct race *race, const struct verdict *verdict)
 {
-    struct break_even result = {verdict->cpu->startup_s + verdict->cpu->setup_s,
-                                gpu_once_s(race, verdict->gpu), INFINITY};
-    const double gain_s = verdict->cpu->time_s.value - verdict->gpu->time_s.value;
-    if (verdict->winner == WINNER_GPU)
-        result.calls = isnan(result.gpu_once_s)
-                           ? NAN
-                           : fmax(1, ceil((result.gpu_once_s - result.cpu_once_s) / gain_s));
-    return result;
+    const double cpu_s = verdict->cpu->startup_s + verdict->cpu->setup_s,
+                 gpu_s = gpu_once_s(race, verdict->gpu);
+    return (struct break_even){cpu_s, gpu_s, calls_to_repay(gpu_s - cpu_s, verdict),
+                               calls_to_repay(gpu_s - verdict->cpu->startup_s, verdict)};
 }
 
 struct share share_of_limit(const struct race *race, const struct measurement *row,

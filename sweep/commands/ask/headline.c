@@ -50,6 +50,13 @@ static void print_verdict_lines(const struct terminal *terminal, const struct ra
     }
 }
 
+static void print_missing_sides(const struct terminal *terminal, const struct race *race)
+{
+    for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
+        if (strcmp(row->backend, NO_BACKEND) == 0)
+            print_paragraph(terminal, STYLE_PLAIN, 2, failure_words(row).text);
+}
+
 static void print_cut_short(const struct terminal *terminal, const struct race *race,
                             bool is_unconfirmed)
 {
@@ -74,6 +81,7 @@ void print_verdict(const struct terminal *terminal, const struct race *race,
     fputc('\n', terminal->out);
     if (operation_has_verdict(race->key.problem.op))
         print_verdict_lines(terminal, race);
+    print_missing_sides(terminal, race);
     const struct curve asked = {&race, 1};
     print_deadline_answers(terminal, &asked, 0);
     print_paragraph(terminal, STYLE_PLAIN, 0, caveat_words(&asked).text);
@@ -100,13 +108,15 @@ static bool has_crossover_row(const struct curve *curve)
     return curve != NULL && curve->race_count > 1 && has_both_sides(curve);
 }
 
+/* A search that did not reach the size says nothing about it. */
 static bool contradicts(const struct curve *curve, const struct race *asked, int64_t size,
                         const char *backend)
 {
     const struct fit fit = fit_curve(curve, backend);
     const enum winner own = race_verdict(asked, backend).winner,
                       fitted = fitted_winner(&fit, (double)size);
-    return is_decisive(own) && is_decisive(fitted) && own != fitted;
+    return fit.size_from <= size && size <= fit.size_to && is_decisive(own) &&
+           is_decisive(fitted) && own != fitted;
 }
 
 /* The first search has the data as asked. */

@@ -86,6 +86,31 @@ test_a_verdict_that_the_crossover_contradicts_is_pointed_out() {
     has out 'favour the other side'
 }
 
+test_a_search_that_ends_below_the_size_does_not_contradict_it() {
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set shape=NxN,4000x4001 --set sizes=4..64
+    exits 0 fake ask gemv 4000x4001 --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
+        --gpu-from far
+    has out 'GPU wins'
+    has out 'all data resident CPU at'
+    lacks out 'favour the other side'
+}
+
+test_a_break_even_that_rests_on_the_cpus_set_up_is_also_given_without_it() {
+    CROSSOVER_FAKE=plan=0.001 exits 0 ask gemv 400x400 --data A:resident --within 0
+    lacks out 'is set-up in'
+    CROSSOVER_FAKE=plan=0.4 exits 0 ask gemv 400x400 --data A:resident --within 0
+    has out 'Break-even: with the first call'
+    has out "400 ms of the CPU's cost is set-up in fake-cpu"
+    has out 'the GPU needs 1931 calls'
+}
+
+test_the_reason_for_no_verdict_comes_once_and_before_the_candidates() {
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set shape=8x8
+    exits 0 ask gemv 8x8 --data host --within 0 --gpu-from far
+    [[ $(grep -oE 'No verdict|no GPU time: data = host is not recorded|candidate' out | paste -sd,) == \
+        'No verdict,no GPU time: data = host is not recorded,candidate' ]] || fail 'another order'
+}
+
 test_a_shape_with_no_common_divisor_is_scaled_all_the_same() {
     exits 0 ask gemv 101x199 --data resident --within 10min --json
     json_is out thresholds.backend=best.shape_pattern,winner_above Nx2N,gpu
