@@ -1,0 +1,130 @@
+#include "support/chance.h"
+
+#include "analysis/fit.h"
+#include "config/key_parser.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void ties_and_noise_around_a_crossover_widen_its_interval(void **state)
+{
+    (void)state;
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[5];
+    const struct race *curve[COUNT_OF(races)];
+    for (size_t i = 0; i < COUNT_OF(races); i++) {
+        assert_ok(key_resize(&key, 8 << i, 0));
+        races[i] = race_with_speedup(&key, 1, i == 0 ? 0.5 : i == 4 ? 2 : 1);
+        curve[i] = &races[i];
+    }
+    races[2].rows[0].time_s.high *= 2;
+    const struct fit fit = fit_curve(&(struct curve){curve, COUNT_OF(curve)}, "cublas");
+    assert_int_equal(fit.count, 1);
+    assert_true(fit.crossovers->size.low < 25 && fit.crossovers->size.high > 40);
+    for (size_t i = 0; i < COUNT_OF(races); i++)
+        free(races[i].rows);
+}
+
+struct measured_size {
+    int64_t size;
+    struct estimate speedup;
+};
+
+static struct fit fit_of(const struct measured_size *sizes, size_t count)
+{
+    enum { CAPACITY = 16 };
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[CAPACITY];
+    const struct race *curve[CAPACITY];
+    assert_in_range(count, 1, CAPACITY);
+    for (size_t i = 0; i < count; i++) {
+        const struct estimate speedup = sizes[i].speedup;
+        assert_ok(key_resize(&key, sizes[i].size, 0));
+        races[i] = race_with_speedup(&key, 1, speedup.value);
+        races[i].rows[0].time_s.low *= speedup.low / speedup.value;
+        races[i].rows[0].time_s.high *= speedup.high / speedup.value;
+        curve[i] = &races[i];
+    }
+    const struct fit fit = fit_curve(&(struct curve){curve, count}, "cublas");
+    for (size_t i = 0; i < count; i++)
+        free(races[i].rows);
+    return fit;
+}
+
+/* The CPU's times are steady up to 2400, and long and noisy from 2432. A line through them follows
+ * the steady ones, and passes 1 beyond two wins of the GPU. */
+static void a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins(void **state)
+{
+    (void)state;
+    static const struct measured_size SIZES[] = {
+        {1664, {0.62, 0.6, 0.64}},  {1792, {0.66, 0.64, 0.68}}, {1920, {0.68, 0.66, 0.7}},
+        {2048, {0.7, 0.68, 0.72}},  {2208, {0.72, 0.7, 0.74}},  {2304, {0.73, 0.71, 0.75}},
+        {2400, {0.74, 0.72, 0.76}}, {2432, {1.5, 1.15, 2.6}},   {2560, {1.7, 1.2, 2.8}},
+        {3072, {1.6, 1.4, 1.8}}};
+    const struct fit fit = fit_of(SIZES, COUNT_OF(SIZES));
+    assert_int_equal(fit.count, 1);
+    assert_in_range(lround(fit.crossovers->size.value), 2400, 2432);
+    assert_int_equal(lround(fit.crossovers->size.low), 2400);
+    assert_int_equal(lround(fit.crossovers->size.high), 3072);
+}
+
+static void one_disturbed_race_does_not_move_a_crossover(void **state)
+{
+    (void)state;
+    enum { SIZES = 21, TRUE_SIZE = 720 };
+    /* On either side of it, and a certain win for the wrong side. */
+    for (int64_t disturbed = 660; disturbed <= 780; disturbed += 120) {
+        struct race_key key = key_from("op = gemv\nsizes = 8");
+        struct race races[SIZES];
+        const struct race *curve[SIZES];
+        for (int64_t i = 0; i < SIZES; i++) {
+            const int64_t size = 520 + 20 * i;
+            const double wrong = size < TRUE_SIZE ? 3 : 0.33;
+            assert_ok(key_resize(&key, size, 0));
+            races[i] = race_with_speedup(
+                &key, 1, size == disturbed ? wrong : pow((double)size / TRUE_SIZE, 2));
+            races[i].rows[0].time_s.low /= 1.3;
+            races[i].rows[0].time_s.high *= 1.3;
+            curve[i] = &races[i];
+        }
+        const struct fit fit = fit_curve(&(struct curve){curve, SIZES}, "cublas");
+        assert_int_equal(fit.count, 1);
+        assert_true(fit.crossovers->size.low < TRUE_SIZE && TRUE_SIZE < fit.crossovers->size.high);
+        for (size_t i = 0; i < SIZES; i++)
+            free(races[i].rows);
+    }
+}
+
+/* Too many for the line alone to tell them from the rest. */
+static void slower_settings_that_lead_by_chance_do_not_move_a_crossover(void **state)
+{
+    (void)state;
+    enum { SIZES = 9, TRUE_SIZE = 720 };
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[SIZES];
+    const struct race *curve[SIZES];
+    for (int64_t i = 0; i < SIZES; i++) {
+        const int64_t size = 640 + 20 * i;
+        assert_ok(key_resize(&key, size, 0));
+        races[i] =
+            race_with_speedup(&key, 1, pow((double)size / TRUE_SIZE, 2) * (i % 2 == 1 ? 1.8 : 1));
+        races[i].rows[0].setting.threads = i % 2 == 1 ? 12 : 16;
+        curve[i] = &races[i];
+    }
+    const struct fit fit = fit_curve(&(struct curve){curve, SIZES}, "cublas");
+    assert_int_equal(fit.count, 1);
+    assert_near(fit.crossovers->size.value, TRUE_SIZE, 0.02);
+    for (size_t i = 0; i < SIZES; i++)
+        free(races[i].rows);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
+        cmocka_unit_test(a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins),
+        cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
+        cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
