@@ -126,8 +126,10 @@ static void print_overhead_table(const struct terminal *terminal, const struct c
             if (row->status == XO_OK && !race_row(&known, row) &&
                 known.row_count < MAX_CANDIDATE_COLUMNS)
                 columns[known.row_count++] = *row;
-    if (known.row_count == 0)
+    if (known.row_count == 0) {
+        print_paragraph(terminal, STYLE_PLAIN, 2, min_times_words(curve).text);
         return;
+    }
     char alignments[MAX_CANDIDATE_COLUMNS + 3] = "";
     struct table table = {.alignments = memset(alignments, 'r', known.row_count + 2)};
     table_add_headings(&table, "N");

@@ -195,6 +195,12 @@ test_recorded_gpu_rows_are_marked_everywhere_and_never_extrapolated() {
     has err 'holds no run that measured a GPU'
 }
 
+test_a_sweep_that_only_a_gpu_can_run_says_that_it_has_no_time() {
+    printf '%s\n' '[floor]' 'op = noop' >c.ini
+    PATH='' exits 0 real run c.ini
+    has out '[floor] noop No candidate has a time'
+}
+
 test_every_shipped_config_reads() {
     local config
     for config in "$source_root"/configs/*.ini; do
