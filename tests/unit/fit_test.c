@@ -1,4 +1,4 @@
-#include "support/chance.h"
+#include "support/support.h"
 
 #include "analysis/fit.h"
 #include "config/key_parser.h"
