@@ -144,6 +144,11 @@ bool measurement_is_fault(const struct measurement *row)
     return row->status >= XO_WRONG;
 }
 
+bool measurement_is_placeholder(const struct measurement *row)
+{
+    return strcmp(row->backend, NO_BACKEND) == 0;
+}
+
 void race_add_placeholder(struct race *race, xo_side side, xo_status why)
 {
     struct measurement row = measurement_of(NO_BACKEND, side, (struct setting){0});

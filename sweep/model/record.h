@@ -148,6 +148,7 @@ static inline bool measurement_is_cut_short(const struct measurement *row)
 bool measurement_is_estimated(const struct measurement *row);
 /* Wrong, crashed and the like, as opposed to declined or too large. */
 bool measurement_is_fault(const struct measurement *row);
+bool measurement_is_placeholder(const struct measurement *row);
 
 void race_add_placeholder(struct race *race, xo_side side, xo_status why);
 /* The latest process that timed one of its rows; 1 if none says. */

@@ -56,8 +56,7 @@ static struct phrase failures_of(const struct race *race, const struct machine *
 static bool lacks_only_gpu_rows(const struct race *race)
 {
     for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-        if (row->side == XO_GPU ? strcmp(row->backend, NO_BACKEND) != 0
-                                : row->status > XO_UNSUPPORTED)
+        if (row->side == XO_GPU ? !measurement_is_placeholder(row) : row->status > XO_UNSUPPORTED)
             return false;
     return race_leader(race, XO_CPU, BEST_BACKEND) != NULL;
 }

@@ -81,7 +81,7 @@ struct phrase includes_words(const struct race_key *key)
 
 struct phrase failure_words(const struct measurement *row)
 {
-    if (strcmp(row->backend, NO_BACKEND) == 0)
+    if (measurement_is_placeholder(row))
         return phrase_of("no %s time: %s", row->side == XO_CPU ? "CPU" : "GPU", row->notes.remarks);
     if (measurement_is_cut_short(row))
         return phrase_of("%s: %s", candidate_words(row).text, row->notes.remarks);

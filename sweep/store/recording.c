@@ -36,7 +36,7 @@ static void take_gpu_rows(struct record *into, const struct race *race,
         TEXT_SET(row.origin, origin.text);
         if (row.status == XO_OK && row.setting.has_launch && needs_caveat)
             notes_add_caveat(&row.notes, NO_GRAPHS_CAVEAT);
-        if (row.side == XO_GPU && strcmp(row.backend, NO_BACKEND) != 0)
+        if (row.side == XO_GPU && !measurement_is_placeholder(&row))
             APPEND(copy.rows, copy.row_count, row);
     }
     if (copy.row_count > 0)

@@ -75,7 +75,7 @@ static void print_failures(const struct terminal *terminal, const struct race *r
     struct phrase declined = {""};
     for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++) {
         if (row->status == XO_OK || measurement_is_cut_short(row) ||
-            strcmp(row->backend, NO_BACKEND) == 0 ||
+            measurement_is_placeholder(row) ||
             (row->status == XO_UNSUPPORTED && has_caveats(&row->notes)) ||
             word_index(declined.text, row->backend) >= 0)
             continue;

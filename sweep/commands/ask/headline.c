@@ -53,7 +53,7 @@ static void print_verdict_lines(const struct terminal *terminal, const struct ra
 static void print_missing_sides(const struct terminal *terminal, const struct race *race)
 {
     for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-        if (strcmp(row->backend, NO_BACKEND) == 0)
+        if (measurement_is_placeholder(row))
             print_paragraph(terminal, STYLE_PLAIN, 2, failure_words(row).text);
 }
 

@@ -5,7 +5,7 @@ static struct phrase backends_on(const struct record *record, xo_side side, bool
     struct phrase names = {""};
     for (const struct race *race = record->races; race < record->races + record->race_count; race++)
         for (const struct measurement *row = race->rows; row < race->rows + race->row_count; row++)
-            if (row->side == side && strcmp(row->backend, NO_BACKEND) != 0 &&
+            if (row->side == side && !measurement_is_placeholder(row) &&
                 (!only_libraries ||
                  (side == XO_CPU ? !row->info.is_hand_tuned : row->info.kind == XO_LIBRARY)) &&
                 word_index(names.text, row->backend) < 0)

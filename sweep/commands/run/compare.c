@@ -34,7 +34,7 @@ static void add_race(struct timings *races, struct timings *timings, const struc
             .whole = race,
             .part = row,
         };
-        if (strcmp(row->backend, NO_BACKEND) != 0)
+        if (!measurement_is_placeholder(row))
             APPEND(timings->items, timings->count, timing);
     }
 }
