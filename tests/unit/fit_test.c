@@ -6,25 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void ties_and_noise_around_a_crossover_widen_its_interval(void **state)
-{
-    (void)state;
-    struct race_key key = key_from("op = gemv\nsizes = 8");
-    struct race races[5];
-    const struct race *curve[COUNT_OF(races)];
-    for (size_t i = 0; i < COUNT_OF(races); i++) {
-        assert_ok(key_resize(&key, 8 << i, 0));
-        races[i] = race_with_speedup(&key, 1, i == 0 ? 0.5 : i == 4 ? 2 : 1);
-        curve[i] = &races[i];
-    }
-    races[2].rows[0].time_s.high *= 2;
-    const struct fit fit = fit_curve(&(struct curve){curve, COUNT_OF(curve)}, "cublas");
-    assert_int_equal(fit.count, 1);
-    assert_true(fit.crossovers->size.low < 25 && fit.crossovers->size.high > 40);
-    for (size_t i = 0; i < COUNT_OF(races); i++)
-        free(races[i].rows);
-}
-
 struct measured_size {
     int64_t size;
     struct estimate speedup;
@@ -32,7 +13,7 @@ struct measured_size {
 
 static struct fit fit_of(const struct measured_size *sizes, size_t count)
 {
-    enum { CAPACITY = 16 };
+    enum { CAPACITY = 32 };
     struct race_key key = key_from("op = gemv\nsizes = 8");
     struct race races[CAPACITY];
     const struct race *curve[CAPACITY];
@@ -49,6 +30,16 @@ static struct fit fit_of(const struct measured_size *sizes, size_t count)
     for (size_t i = 0; i < count; i++)
         free(races[i].rows);
     return fit;
+}
+
+static void ties_and_noise_around_a_crossover_widen_its_interval(void **state)
+{
+    (void)state;
+    static const struct measured_size SIZES[] = {
+        {8, {0.5, 0.5, 0.5}}, {16, {1, 1, 1}}, {32, {1, 1, 2}}, {64, {1, 1, 1}}, {128, {2, 2, 2}}};
+    const struct fit fit = fit_of(SIZES, COUNT_OF(SIZES));
+    assert_int_equal(fit.count, 1);
+    assert_true(fit.crossovers->size.low < 25 && fit.crossovers->size.high > 40);
 }
 
 /* The CPU's times are steady up to 2400, and long and noisy from 2432. A line through them follows
@@ -74,24 +65,16 @@ static void one_disturbed_race_does_not_move_a_crossover(void **state)
     enum { SIZES = 21, TRUE_SIZE = 720 };
     /* On either side of it, and a certain win for the wrong side. */
     for (int64_t disturbed = 660; disturbed <= 780; disturbed += 120) {
-        struct race_key key = key_from("op = gemv\nsizes = 8");
-        struct race races[SIZES];
-        const struct race *curve[SIZES];
+        struct measured_size sizes[SIZES];
         for (int64_t i = 0; i < SIZES; i++) {
             const int64_t size = 520 + 20 * i;
-            const double wrong = size < TRUE_SIZE ? 3 : 0.33;
-            assert_ok(key_resize(&key, size, 0));
-            races[i] = race_with_speedup(
-                &key, 1, size == disturbed ? wrong : pow((double)size / TRUE_SIZE, 2));
-            races[i].rows[0].time_s.low /= 1.3;
-            races[i].rows[0].time_s.high *= 1.3;
-            curve[i] = &races[i];
+            const double wrong = size < TRUE_SIZE ? 3 : 0.33,
+                         speedup = size == disturbed ? wrong : pow((double)size / TRUE_SIZE, 2);
+            sizes[i] = (struct measured_size){size, {speedup, speedup / 1.3, speedup * 1.3}};
         }
-        const struct fit fit = fit_curve(&(struct curve){curve, SIZES}, "cublas");
+        const struct fit fit = fit_of(sizes, SIZES);
         assert_int_equal(fit.count, 1);
         assert_true(fit.crossovers->size.low < TRUE_SIZE && TRUE_SIZE < fit.crossovers->size.high);
-        for (size_t i = 0; i < SIZES; i++)
-            free(races[i].rows);
     }
 }
 
