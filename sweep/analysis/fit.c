@@ -210,9 +210,15 @@ static double interval_end(const struct line *line, double x, double limit)
     return fabs(limit - x) > SCAN_STEP ? x : limit;
 }
 
+/* A clear win, beside which the next size leans the same way with 95% confidence. */
+static bool is_supported_win(const struct point *win, const struct point *next, enum winner winner)
+{
+    return deviations(win, winner, 0) >= CLEAR_DEVIATIONS && deviations(next, winner, 0) > 1.645;
+}
+
 /* Where a curve bends sharply, as at a cache's edge, the line follows the flat part and overshoots.
- * It then gives one side sizes that the other side wins: two in a row, by two standard deviations.
- */
+ * It then gives one side sizes that the other side wins: two in a row, by two standard deviations,
+ * or one supported win. */
 static bool overshoots(const struct surroundings *near, enum winner winner_above, double root)
 {
     const enum winner winner_below = winner_above == WINNER_GPU ? WINNER_CPU : WINNER_GPU;
@@ -220,7 +226,9 @@ static bool overshoots(const struct surroundings *near, enum winner winner_above
     return (above < near->last && above[1].x < root &&
             deviations(above + 1, winner_above, 0) > 2) ||
            (below > near->first && below[-1].x > root &&
-            deviations(below - 1, winner_below, 0) > 2);
+            deviations(below - 1, winner_below, 0) > 2) ||
+           (above->x < root && is_supported_win(above, above - 1, winner_above)) ||
+           (below->x > root && is_supported_win(below, below + 1, winner_below));
 }
 
 static double root_between(const struct point *below, const struct point *above)

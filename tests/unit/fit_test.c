@@ -59,6 +59,31 @@ static void a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins(void **
     assert_int_equal(lround(fit.crossovers->size.high), 3072);
 }
 
+/* A line through the near ties up to 256 passes 1 at 200, though the CPU wins clearly at 264. */
+static void a_crossover_is_not_put_before_a_clear_win_that_the_next_size_supports(void **state)
+{
+    (void)state;
+    static const struct measured_size SIZES[] = {
+        {16, {0.0017, 0.0016, 0.0018}}, {64, {0.09, 0.083, 0.096}}, {192, {0.92, 0.84, 1.05}},
+        {208, {1.01, 0.88, 1.92}},      {216, {1.07, 0.85, 1.24}},  {224, {0.99, 0.93, 1.13}},
+        {236, {1.04, 0.95, 1.09}},      {248, {1.01, 0.94, 1.11}},  {256, {1.14, 1.01, 1.28}},
+        {264, {0.24, 0.14, 0.43}},      {768, {0.67, 0.61, 1.3}},   {1024, {1.17, 1.12, 1.29}}};
+    const struct fit fit = fit_of(SIZES, COUNT_OF(SIZES));
+    assert_int_equal(fit.count, 1);
+    assert_in_range(lround(fit.crossovers->size.value), 768, 1024);
+
+    struct measured_size mirrored[COUNT_OF(SIZES)];
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        const struct measured_size *from = &SIZES[COUNT_OF(SIZES) - 1 - i];
+        mirrored[i] = (struct measured_size){
+            (1 << 18) / from->size,
+            {1 / from->speedup.value, 1 / from->speedup.high, 1 / from->speedup.low}};
+    }
+    const struct fit mirrored_fit = fit_of(mirrored, COUNT_OF(mirrored));
+    assert_int_equal(mirrored_fit.count, 1);
+    assert_in_range(lround(mirrored_fit.crossovers->size.value), 256, 341);
+}
+
 static void one_disturbed_race_does_not_move_a_crossover(void **state)
 {
     (void)state;
@@ -106,6 +131,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ties_and_noise_around_a_crossover_widen_its_interval),
         cmocka_unit_test(a_crossover_at_a_caches_edge_is_not_put_beyond_the_gpus_wins),
+        cmocka_unit_test(a_crossover_is_not_put_before_a_clear_win_that_the_next_size_supports),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
         cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
     };
