@@ -40,7 +40,8 @@ xo_status engine_allocate(const struct engine_context *engine, xo_place place, u
     if (place != XO_IN_GPU || engine->shares_host_memory)
         XO_TRY(check_host_memory((double)bytes));
     if (place != XO_IN_HOST && engine->device == NULL)
-        return xo_fail(XO_UNSUPPORTED, "data on the GPU needs a GPU in this machine");
+        return xo_fail(XO_UNSUPPORTED,
+                       "data = gpu needs a GPU in this machine; try data = resident");
     if (place == XO_IN_HOST && posix_memalign(memory, PAGE_BYTES, bytes) == 0)
         return xo_ok();
     const xo_status status =

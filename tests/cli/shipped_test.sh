@@ -77,6 +77,11 @@ test_the_recording_is_suggested_only_where_it_can_be_used() {
     lacks out --gpu-from
 }
 
+test_data_on_a_recorded_gpu_points_to_resident_data() {
+    exits 0 real ask sort 1k --type u32 --data gpu --gpu-from h100 --within 0
+    has out 'try data = resident'
+}
+
 test_a_dry_resume_says_what_remains_and_writes_nothing() {
     exits 0 fake run c.ini --out a --resume --dry-run
     has out '4 races, before any refining or confirming. Nothing was measured.'

@@ -147,10 +147,12 @@ static void print_break_even(const struct terminal *terminal, const char *lead,
                          "%s: unknown, since the GPU's set-up time cannot be estimated.", lead);
         return;
     }
-    const struct phrase when = isinf(even.calls)
-                                   ? phrase_of("never, since the GPU does not win per call")
-                               : even.calls == 1 ? phrase_of("with the first call")
-                                                 : phrase_of("after %.0f calls", even.calls);
+    const struct phrase when =
+        verdict->winner == WINNER_UNSURE
+            ? phrase_of("unknown, since it is unclear which side wins per call")
+        : isinf(even.calls) ? phrase_of("never, since the GPU does not win per call")
+        : even.calls == 1   ? phrase_of("with the first call")
+                            : phrase_of("after %.0f calls", even.calls);
     print_paragraphf(terminal, STYLE_PLAIN, 0,
                      "%s: %s. Once per process, the GPU costs %s (context, library, plan, "
                      "resident upload) and the CPU %s.",

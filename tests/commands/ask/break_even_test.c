@@ -15,14 +15,16 @@ static struct measurement row_of(const char *backend, xo_side side, const char *
     return row;
 }
 
-/* The plain call takes 8 s, and a graph 4 s. The caller frees the text. */
-static char *screen_with_cpu_time(double cpu_s)
+/* The plain call takes 8 s, and a graph 4 s. `margin` is a factor. The caller frees the text. */
+static char *screen_with_cpu_time(double cpu_s, double margin)
 {
     struct measurement rows[] = {
         row_of("openblas", XO_CPU, "threads=1", cpu_s),
         row_of("cublas", XO_GPU, "launch=stream transfer=copy", 8),
         row_of("cublas", XO_GPU, "launch=graph transfer=copy", 4),
     };
+    rows[0].time_s.low /= margin;
+    rows[0].time_s.high *= margin;
     const struct race race = {key_from("op = gemv\nshape = 100"), 1, 0.05, rows, COUNT_OF(rows)};
     char *text = NULL;
     size_t bytes = 0;
@@ -44,7 +46,7 @@ static void each_verdict_has_its_own_break_even(void **state)
         {10, "with plain library calls: after 600 calls", "tuned on both sides: after 200 calls"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        char *text = screen_with_cpu_time(CASES[i].cpu_s);
+        char *text = screen_with_cpu_time(CASES[i].cpu_s, 1);
         assert_non_null(strstr(text, CASES[i].plain));
         assert_non_null(strstr(text, CASES[i].tuned));
         free(text);
@@ -54,9 +56,18 @@ static void each_verdict_has_its_own_break_even(void **state)
 static void one_line_serves_where_the_gpu_wins_neither(void **state)
 {
     (void)state;
-    char *text = screen_with_cpu_time(1);
+    char *text = screen_with_cpu_time(1, 1);
     assert_non_null(strstr(text, "Break-even: never"));
     assert_null(strstr(text, "Break-even with"));
+    free(text);
+}
+
+static void an_unclear_race_has_an_unknown_break_even(void **state)
+{
+    (void)state;
+    char *text = screen_with_cpu_time(6, 2);
+    assert_non_null(strstr(text, "Break-even: unknown"));
+    assert_null(strstr(text, "never"));
     free(text);
 }
 
@@ -65,6 +76,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_verdict_has_its_own_break_even),
         cmocka_unit_test(one_line_serves_where_the_gpu_wins_neither),
+        cmocka_unit_test(an_unclear_race_has_an_unknown_break_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
