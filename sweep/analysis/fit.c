@@ -13,6 +13,8 @@
 static const double WINDOW_FACTOR = 1.45, WINDOW_SLACK = 1.15;
 /* In standard deviations: the evidence that an island needs, and that makes one win certain. */
 static const double ISLAND_DEVIATIONS = 3, CLEAR_DEVIATIONS = 3;
+/* A neighbour supports a win if it leans the same way with 95% confidence. */
+static const double SUPPORT_DEVIATIONS = 1.645;
 /* Added for a CPU time with a caveat, such as that the machine was slow. */
 static const double DOUBTED_DEVIATION = 0.1;
 static const double SCAN_STEP = 0.002;
@@ -210,10 +212,12 @@ static double interval_end(const struct line *line, double x, double limit)
     return fabs(limit - x) > SCAN_STEP ? x : limit;
 }
 
-/* A clear win, beside which the next size leans the same way with 95% confidence. */
-static bool is_supported_win(const struct point *win, const struct point *next, enum winner winner)
+/* `nearer` is the neighbour on the side of the crossover. */
+static bool is_supported_win(const struct point *win, const struct point *nearer,
+                             enum winner winner)
 {
-    return deviations(win, winner, 0) >= CLEAR_DEVIATIONS && deviations(next, winner, 0) > 1.645;
+    return deviations(win, winner, 0) >= CLEAR_DEVIATIONS &&
+           deviations(nearer, winner, 0) > SUPPORT_DEVIATIONS;
 }
 
 /* Where a curve bends sharply, as at a cache's edge, the line follows the flat part and overshoots.

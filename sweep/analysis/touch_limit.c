@@ -6,7 +6,7 @@
 /* A smaller fall in time may be noise. */
 static const double MIN_FALL = 1.15;
 
-static bool outgrows_the_limit(const struct race_key *below, const struct race_key *above)
+bool outgrows_touch_limit(const struct race_key *below, const struct race_key *above)
 {
     const xo_operation *op = operation_named(below->problem.op);
     xo_work small, large;
@@ -54,7 +54,7 @@ static bool changes_answer(const struct curve *curve, size_t index, const char *
 int64_t size_at_touch_limit(const struct curve *curve)
 {
     for (size_t i = 0; i + 1 < curve->race_count; i++)
-        if (outgrows_the_limit(&curve->races[i]->key, &curve->races[i + 1]->key) &&
+        if (outgrows_touch_limit(&curve->races[i]->key, &curve->races[i + 1]->key) &&
             (changes_answer(curve, i, PLAIN_BACKEND) || changes_answer(curve, i, BEST_BACKEND)))
             return curve->races[i]->key.size;
     return 0;

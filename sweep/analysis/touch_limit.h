@@ -6,6 +6,10 @@
 
 #include "analysis/curves.h"
 
+/* Whether an operand that is touched in the first of two races is too large for it in the second.
+ */
+bool outgrows_touch_limit(const struct race_key *below, const struct race_key *above);
+
 /* The last size below the limit, if the GPU's wins end there, or such a fall lies within a
  * crossover's interval. Otherwise 0. */
 int64_t size_at_touch_limit(const struct curve *curve);

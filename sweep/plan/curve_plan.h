@@ -2,9 +2,11 @@
 #ifndef PLAN_CURVE_PLAN_H
 #define PLAN_CURVE_PLAN_H
 
+#include "plan/sizes.h"
 #include "plan/task.h"
 
 #include "analysis/curves.h"
+#include "analysis/fit.h"
 #include "config/config.h"
 
 /* A change of winner between two sizes that are this close is not narrowed further. */
@@ -22,6 +24,11 @@ struct curve_plan {
 
 /* search.c: the races that narrow each fitted crossover. */
 void plan_search(const struct curve_plan *plan);
+/* Adds a race of the curve to `tasks`. Returns whether they now have one near the target. */
+bool add_size(const struct curve_plan *plan, struct plan *tasks, struct size_request request);
+/* touch_gap.c: a race just above the touch limit, where the fit gives that size to the GPU. */
+void race_above_touch_limit(const struct curve_plan *plan, const char *backend,
+                            const struct fit *fit);
 /* bisection.c: how a run of METHOD_BARE_CALLS goes on. */
 void plan_bisection(const struct curve_plan *plan);
 

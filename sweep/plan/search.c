@@ -50,8 +50,7 @@ static bool has_task_near(const struct plan *tasks, const struct size_request *r
     return false;
 }
 
-/* Returns whether the plan now has a race near the target. */
-static bool add_size(const struct curve_plan *plan, struct plan *tasks, struct size_request request)
+bool add_size(const struct curve_plan *plan, struct plan *tasks, struct size_request request)
 {
     const struct curve *curve = plan->curve;
     request.like = curve_key(curve);
@@ -241,6 +240,8 @@ void plan_search(const struct curve_plan *plan)
              each < fits[j].crossovers + fits[j].count; each++)
             if (!lacks_a_verdict(plan->curve, backends->name[j], each->size))
                 locate(plan, each);
+        if (is_in_summary(plan, j))
+            race_above_touch_limit(plan, backends->name[j], &fits[j]);
     }
     if (plan->refining->count == before && !plan->sweep->policy.skips_confirming)
         confirm_and_narrow(plan, fits);

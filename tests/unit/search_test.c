@@ -297,6 +297,66 @@ static void a_curve_that_levels_off_at_a_tie_has_no_crossover(void **state)
                         "the CPU wins from N = 8 to 512; no clear winner above 512");
 }
 
+/* An f32 matrix passes 256 KiB at N = 257. */
+static double cpu_gains_at_touch_limit(int64_t size, int64_t process)
+{
+    (void)process;
+    return (double)size / (size <= 256 ? 200 : 800);
+}
+
+static void a_range_of_the_cpu_just_above_the_touch_limit_is_found(void **state)
+{
+    (void)state;
+    const enum purpose purposes[] = {PURPOSE_RECORD, PURPOSE_CROSSOVER};
+    for (size_t i = 0; i < COUNT_OF(purposes); i++) {
+        const struct result result = follow_for(
+            purposes[i], "op = gemm\nsizes = 16..1024 *4\ndata = host", cpu_gains_at_touch_limit);
+        assert_int_equal(result.fit.count, 3);
+        assert_near(result.fit.crossovers[1].size.value, 256, 0.05);
+        assert_near(result.fit.crossovers[2].size.value, 800, 0.02);
+    }
+}
+
+/* Just above the limits of an f64 gemm, an f32 gemm and an FFT. */
+static double cpu_wins_narrow_ranges(int64_t size, int64_t process)
+{
+    (void)process;
+    return (size >= 182 && size <= 210) || (size >= 257 && size <= 290) || size == 65536 ? 0.5
+                                                                                         : 1.5;
+}
+
+static void a_narrow_range_above_the_touch_limit_is_found(void **state)
+{
+    (void)state;
+    const char *const sweeps[] = {"op = gemm\ntype = f64\nsizes = 64, 256\ndata = host",
+                                  "op = gemm\nsizes = 256, 384\ndata = host",
+                                  "op = fft\nsizes = 512..2M *4\ndata = host"};
+    for (size_t i = 0; i < COUNT_OF(sweeps); i++)
+        assert_int_equal(follow(sweeps[i], cpu_wins_narrow_ranges).fit.count, 2);
+}
+
+static double gpu_wins_by_two(int64_t size, int64_t process)
+{
+    (void)size, (void)process;
+    return 2;
+}
+
+static double gpu_wins_by_a_hundred(int64_t size, int64_t process)
+{
+    (void)size, (void)process;
+    return 100;
+}
+
+static void the_touch_limit_gets_a_race_only_where_the_cpu_may_win(void **state)
+{
+    (void)state;
+    const char *const gemm = "op = gemm\nsizes = 64, 1024\ndata = host";
+    assert_int_equal(follow(gemm, gpu_wins_by_two).races, 3);
+    assert_int_equal(follow(gemm, gpu_wins_by_a_hundred).races, 2);
+    assert_int_equal(
+        follow("op = gemv\nsizes = 64, 1024\ndata = A:resident", gpu_wins_by_two).races, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +370,9 @@ int main(void)
         cmocka_unit_test(a_fresh_process_does_not_race_one_curve_three_times_in_a_row),
         cmocka_unit_test(a_step_stays_a_step),
         cmocka_unit_test(an_island_stays_and_a_glitch_goes),
+        cmocka_unit_test(a_range_of_the_cpu_just_above_the_touch_limit_is_found),
+        cmocka_unit_test(a_narrow_range_above_the_touch_limit_is_found),
+        cmocka_unit_test(the_touch_limit_gets_a_race_only_where_the_cpu_may_win),
         cmocka_unit_test(alternating_winners_make_one_crossover),
         cmocka_unit_test(powers_of_two_get_no_size_between_them),
         cmocka_unit_test(a_crossover_between_powers_of_two_lies_where_the_speedup_passes_one),
