@@ -41,7 +41,7 @@ test_a_crossover_where_operands_stop_being_touched_has_a_caveat() {
     exits 0 undrawn report h100/batched --brief --out batched
     has out 'the answer near N = 640 depends on your program'
     has out 'the answer near N = 5 depends on your program'
-    # The GPU wins at 256, and ties at the next size, 1024.
+    # The GPU wins an f32 gemm at 256, and the CPU just above.
     exits 0 undrawn report h100/half --brief --out half
     has out 'the answer near N = 256 depends on your program'
     # Its square gemvs pass 256 KiB too, with no crossover there.
