@@ -40,10 +40,6 @@ expectations() {
         }
         $17 == backend {
             name = names[$1, $2, $3, $4, $14, $15, $9, $10, $11, $12, $13]
-            # The recording has one lone GPU win that the fit overrules: its CPU took 2.6 times as
-            # long as at the next size.
-            if ($1 " " $5 " " $9 " " $11 " " $17 == "square 2304x2304 A:resident pageable kernels")
-                $29 = "cpu"
             # A close verdict gives way to the fit.
             if ($29 == "unmeasured" || $27 > 1.18 || $28 < 1 / 1.18)
                 expect(name, $6, $7, $29)
