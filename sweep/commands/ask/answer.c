@@ -138,6 +138,15 @@ static void print_phases(const struct terminal *terminal, const struct measureme
 /* FFTW plans for seconds in one process and for a millisecond in the next, which has its wisdom. */
 static const double NOTABLE_SETUP_FACTOR = 1.25;
 
+static struct phrase break_even_words(enum winner winner, double calls)
+{
+    if (winner == WINNER_UNSURE)
+        return phrase_of("unknown, since it is unclear which side wins per call");
+    if (isinf(calls))
+        return phrase_of("never, since the GPU does not win per call");
+    return calls == 1 ? phrase_of("with the first call") : phrase_of("after %.0f calls", calls);
+}
+
 static void print_break_even(const struct terminal *terminal, const char *lead,
                              const struct race *race, const struct verdict *verdict)
 {
@@ -147,16 +156,11 @@ static void print_break_even(const struct terminal *terminal, const char *lead,
                          "%s: unknown, since the GPU's set-up time cannot be estimated.", lead);
         return;
     }
-    const struct phrase when =
-        verdict->winner == WINNER_UNSURE
-            ? phrase_of("unknown, since it is unclear which side wins per call")
-        : isinf(even.calls) ? phrase_of("never, since the GPU does not win per call")
-        : even.calls == 1   ? phrase_of("with the first call")
-                            : phrase_of("after %.0f calls", even.calls);
     print_paragraphf(terminal, STYLE_PLAIN, 0,
                      "%s: %s. Once per process, the GPU costs %s (context, library, plan, "
                      "resident upload) and the CPU %s.",
-                     lead, when.text, readable_seconds(even.gpu_once_s).text,
+                     lead, break_even_words(verdict->winner, even.calls).text,
+                     readable_seconds(even.gpu_once_s).text,
                      readable_seconds(even.cpu_once_s).text);
     if (even.calls_without_cpu_setup > NOTABLE_SETUP_FACTOR * even.calls)
         print_paragraphf(terminal, STYLE_PLAIN, 2,
