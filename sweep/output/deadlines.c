@@ -58,7 +58,7 @@ static void print_answer(const struct terminal *terminal, const struct race *rac
     else
         phrase_add(&words,
                    "missed by every candidate that was timed. The closest is %s: %.0f of %s "
-                   "were late, the longest %s.",
+                   "missed it, and the longest took %s.",
                    candidate_words(best).text, best->misses,
                    counted((size_t)best->iterations, "call").text,
                    readable_seconds(best->time_max_s).text);

@@ -44,7 +44,9 @@ static struct phrase transfer_words(const struct race_key *key, xo_place home, c
     }
     if (inputs.text[0] != '\0')
         phrase_add(&words, "moving %s to the %s", with_and(inputs).text, side);
-    if (outputs.text[0] != '\0')
+    if (outputs.text[0] != '\0' && strcmp(outputs.text, inputs.text) == 0)
+        phrase_add(&words, " and back");
+    else if (outputs.text[0] != '\0')
         phrase_add(&words, "%s %s back", inputs.text[0] != '\0' ? " and" : "moving",
                    with_and(outputs).text);
     if (words.text[0] != '\0')

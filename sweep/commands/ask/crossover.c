@@ -118,34 +118,65 @@ static bool gpu_has_won(const struct session *session, const struct race_key *ke
            race_verdict(race, BEST_BACKEND).winner == WINNER_GPU;
 }
 
+static bool has_clear_winner(const struct session *session, const struct race_key *key)
+{
+    const struct race *race = record_find(&session->record, key, 0);
+    return race != NULL && !is_undecided(race_verdict(race, PLAIN_BACKEND).winner) &&
+           is_decisive(race_verdict(race, BEST_BACKEND).winner);
+}
+
+static bool can_race(const struct session *session, const struct race_key *key)
+{
+    return !session_is_recorded(session) || recording_covers(&session->recording, key);
+}
+
 /* A size of the curve's class near `size`; with a recording, one that it covers. */
 static bool race_at(const struct session *session, const struct race_key *like, int64_t size,
                     struct race_key *key)
 {
     const struct size_request request = {like, (double)size, 1.4, 0, MAX_SIZE, .max_step = size};
-    return race_near(&request, key) &&
-           (!session_is_recorded(session) || recording_covers(&session->recording, key));
+    return race_near(&request, key) && can_race(session, key);
+}
+
+static xo_status add_race(const struct exploration *exploration, struct sweep *sweep,
+                          const struct race_key *key)
+{
+    APPEND(sweep->races, sweep->race_count, *key);
+    return measure_until(exploration->session, sweep, exploration->deadline_s);
+}
+
+static bool may_race_own_size(const struct session *session, const struct race_key *own)
+{
+    return record_find(&session->record, own, 0) == NULL &&
+           share_of_maximum(*own, own->size) <= 1 && can_race(session, own);
 }
 
 /* Races ever larger sizes of each curve, until the GPU has won one that is at least the question's.
- */
+ * If no such size has a clear winner, as where a recording ends, the question's own is added. */
 static xo_status race_upwards(const struct exploration *exploration,
                               struct crossover_search *search, struct sweep *sweep)
 {
+    const struct session *session = exploration->session;
     bool is_open[MAX_SEARCHES] = {search->count > 0, search->count > 1};
+    bool has_race[MAX_SEARCHES] = {false}, has_winner_above[MAX_SEARCHES] = {false};
     for (int64_t size = 0;
          (is_open[0] || is_open[1]) && (size = next_size(search->like, size)) > 0;) {
         for (size_t i = 0; i < MAX_SEARCHES; i++) {
             struct race_key key;
-            if (!is_open[i] || !race_at(exploration->session, &search->like[i], size, &key))
+            if (!is_open[i] || !race_at(session, &search->like[i], size, &key))
                 continue;
             if (host_now_s() > exploration->deadline_s)
                 return xo_ok();
-            APPEND(sweep->races, sweep->race_count, key);
-            XO_TRY(measure_until(exploration->session, sweep, exploration->deadline_s));
-            is_open[i] = size < search->like[i].size || !gpu_has_won(exploration->session, &key);
+            XO_TRY(add_race(exploration, sweep, &key));
+            has_race[i] = true;
+            has_winner_above[i] |=
+                key.size >= search->like[i].size && has_clear_winner(session, &key);
+            is_open[i] = size < search->like[i].size || !gpu_has_won(session, &key);
         }
     }
+    for (size_t i = 0; i < search->count && host_now_s() < exploration->deadline_s; i++)
+        if (has_race[i] && !has_winner_above[i] && may_race_own_size(session, &search->like[i]))
+            XO_TRY(add_race(exploration, sweep, &search->like[i]));
     search->is_located = host_now_s() < exploration->deadline_s;
     return xo_ok();
 }

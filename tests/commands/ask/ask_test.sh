@@ -95,6 +95,19 @@ test_a_search_that_ends_below_the_size_does_not_contradict_it() {
     lacks out 'favour the other side'
 }
 
+# The search steps from 64 to 256, which is not recorded.
+test_a_search_that_steps_past_the_end_of_a_recording_adds_the_asked_size() {
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set sizes=4,16,64,200
+    exits 0 fake ask gemv 200x200 --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
+        --gpu-from far --out r
+    csv_is r/measurements.csv backend 'fake-cpu; fake-gpu' sweep=crossover size=200
+}
+
+test_what_is_changed_in_place_is_named_once() {
+    exits 0 real ask fft 1024 --variant inplace --gpu-from h100 --within 0 --threads 1
+    has out 'moving the input to the GPU and back (pageable host memory)'
+}
+
 test_a_break_even_that_rests_on_the_cpus_set_up_is_also_given_without_it() {
     CROSSOVER_FAKE=plan=0.001 exits 0 ask gemv 400x400 --data A:resident --within 0
     lacks out 'is set-up in'
