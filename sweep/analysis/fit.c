@@ -257,6 +257,20 @@ static void interpolate_if_sparse(const struct surroundings *near, struct estima
                               fmax(size->high, round(exp(fmin(x + margin, below[1].x))))};
 }
 
+/* Estimates between the same recorded sizes are off alike. So if they are all that lies between the
+ * two wins, they do not narrow the interval, however many there are. */
+static void widen_over_estimates(const struct surroundings *near, struct estimate *size)
+{
+    const struct point *below = near->last_below, *above = near->first_above;
+    const struct point *measured = below + 1;
+    while (measured < above && measured->bias > 0)
+        measured++;
+    if (above == below + 1 || measured < above)
+        return;
+    size->low = fmin(size->low, round(exp(below->x)));
+    size->high = fmax(size->high, round(exp(above->x)));
+}
+
 static struct crossover fit_crossover(const struct samples_of_curve *samples, size_t index)
 {
     const struct surroundings near = surroundings_of(samples, index);
@@ -283,6 +297,7 @@ static struct crossover fit_crossover(const struct samples_of_curve *samples, si
         line = line_around(&near, x, POINTS_PER_SIDE);
     }
     interpolate_if_sparse(&near, &crossover.size);
+    widen_over_estimates(&near, &crossover.size);
     crossover.point_count = (int)line.count;
     crossover.process_count = line.process_count;
     return crossover;

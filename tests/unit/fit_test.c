@@ -126,6 +126,35 @@ static void slower_settings_that_lead_by_chance_do_not_move_a_crossover(void **s
         free(races[i].rows);
 }
 
+/* A line through the two measured sizes, between which the curve may bend, would give ±15%. */
+static void rough_estimates_do_not_narrow_a_crossover(void **state)
+{
+    (void)state;
+    static const int64_t SIZES[] = {128, 160, 192, 208, 224, 240, 272, 512};
+    enum { COUNT = COUNT_OF(SIZES) };
+    struct race_key key = key_from("op = gemv\nsizes = 8");
+    struct race races[COUNT];
+    const struct race *curve[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_ok(key_resize(&key, SIZES[i], 0));
+        races[i] = race_with_speedup(&key, 1, pow((double)SIZES[i] / 210, 1.5));
+        curve[i] = &races[i];
+    }
+    for (size_t i = 1; i + 1 < COUNT; i++) {
+        struct measurement *gpu = &races[i].rows[1];
+        TEXT_SET(gpu->origin, ORIGIN_ESTIMATED);
+        gpu->time_s.low /= 4;
+        gpu->time_s.high *= 4;
+    }
+    const struct fit fit = fit_curve(&(struct curve){curve, COUNT}, "cublas");
+    assert_int_equal(fit.count, 1);
+    assert_near(fit.crossovers->size.value, 210, 0.02);
+    assert_int_equal(lround(fit.crossovers->size.low), 128);
+    assert_int_equal(lround(fit.crossovers->size.high), 512);
+    for (size_t i = 0; i < COUNT; i++)
+        free(races[i].rows);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_crossover_is_not_put_before_a_clear_win_that_the_next_size_supports),
         cmocka_unit_test(one_disturbed_race_does_not_move_a_crossover),
         cmocka_unit_test(slower_settings_that_lead_by_chance_do_not_move_a_crossover),
+        cmocka_unit_test(rough_estimates_do_not_narrow_a_crossover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
