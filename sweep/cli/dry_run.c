@@ -16,6 +16,14 @@ static bool is_absent(const struct catalog *catalog, const char *module)
     return false;
 }
 
+static bool is_any_size_covered(const struct recording *recording, const struct curve *curve)
+{
+    for (size_t i = 0; i < curve->race_count; i++)
+        if (recording_covers(recording, &curve->races[i]->key))
+            return true;
+    return false;
+}
+
 static void print_planned_curve(const struct terminal *out, const struct session *session,
                                 const struct curve *curve, const struct policy *policy)
 {
@@ -40,7 +48,7 @@ static void print_planned_curve(const struct terminal *out, const struct session
         if (word_index(list.text, request.candidates[i].info.title) < 0 &&
             !is_absent(session_catalog(session), request.candidates[i].module))
             phrase_join(&list, ", ", request.candidates[i].info.title);
-    if (session_is_recorded(session))
+    if (session_is_recorded(session) && is_any_size_covered(&session->recording, curve))
         phrase_join(&list, ", ", "the recorded GPU rows");
     print_paragraph(out, STYLE_FAINT, 2,
                     phrase_of("backends: %s", list.text[0] ? list.text : "none here").text);

@@ -62,15 +62,15 @@ static void print_answer(const struct terminal *terminal, const struct race *rac
                    candidate_words(best).text, best->misses,
                    counted((size_t)best->iterations, "call").text,
                    readable_seconds(best->time_max_s).text);
+    if (has_untimed_gpu(race))
+        print_paragraph(terminal, STYLE_PLAIN, indent,
+                        "The recorded GPU was not timed against this deadline.");
     print_paragraph(terminal, STYLE_BOLD, indent, capitalised(words.text).text);
     if (unproven.text[0] != '\0')
         print_paragraphf(
             terminal, STYLE_PLAIN, indent,
             "No miss, but fewer than the %d calls that it takes to tell (set iterations = %d): %s.",
             DEADLINE_CALLS, DEADLINE_CALLS, unproven.text);
-    if (has_untimed_gpu(race))
-        print_paragraph(terminal, STYLE_PLAIN, indent,
-                        "The recorded GPU was not timed against this deadline.");
     free(tails.rows);
 }
 

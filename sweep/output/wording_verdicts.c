@@ -54,6 +54,14 @@ static struct estimate margin_of(const struct verdict *verdict)
                : ratio;
 }
 
+static const char *undecided_words(const struct verdict *verdict)
+{
+    if (verdict->winner == WINNER_TIE)
+        return "a tie";
+    return measurement_is_estimated(verdict->gpu) ? "too close for an estimate"
+                                                  : "too noisy to tell";
+}
+
 struct phrase verdict_words(const struct verdict *verdict, double tie)
 {
     if (verdict->winner == WINNER_UNMEASURED)
@@ -62,9 +70,8 @@ struct phrase verdict_words(const struct verdict *verdict, double tie)
     const struct phrase ratio = ratio_words(margin_of(verdict));
     struct phrase words = phrase_of("the %s wins by %s", side_name(verdict->winner), ratio.text);
     if (is_undecided(verdict->winner))
-        words = phrase_of("%s, with the GPU at %s of the CPU's speed where a win must clear %g%%",
-                          verdict->winner == WINNER_TIE ? "a tie" : "too noisy to tell", ratio.text,
-                          100 * tie);
+        words = phrase_of("%s; the GPU's speed is %s the CPU's, and a win must clear %g%%",
+                          undecided_words(verdict), ratio.text, 100 * tie);
     phrase_add(&words, ": %s %s, %s %s", verdict->cpu->info.title,
                readable_seconds(verdict->cpu->time_s.value).text, verdict->gpu->info.title,
                time_words(verdict->gpu).text);
@@ -75,9 +82,8 @@ struct phrase verdict_cell(const struct verdict *verdict)
 {
     const struct estimate ratio = margin_of(verdict);
     if (!is_decisive(verdict->winner))
-        return verdict->winner == WINNER_UNMEASURED ? phrase_of("-")
-               : verdict->winner == WINNER_TIE      ? phrase_of("a tie")
-                                                    : phrase_of("too noisy to tell");
+        return phrase_of("%s",
+                         verdict->winner == WINNER_UNMEASURED ? "-" : undecided_words(verdict));
     return phrase_of("%s by %s×", side_name(verdict->winner),
                      readable_within(ratio.value, ratio.high - ratio.low).text);
 }

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "base/memory.h"
 #include "ops/ops.h"
 #include "session/candidates.h"
 #include "session/device.h"
@@ -191,6 +192,22 @@ xo_status session_measure(struct session *session, const struct config *config)
         if (status.code != XO_OK || plan.count == 0)
             return status;
     }
+}
+
+xo_status session_copy_race(struct session *session, struct race_key from,
+                            const struct race_key *to)
+{
+    const struct race *race = NULL;
+    for (int attempt = 1; (race = record_find(&session->record, &from, attempt)) != NULL;
+         attempt++) {
+        struct race copy = {*to, attempt, race->tie, NULL, 0};
+        for (size_t i = 0; i < race->row_count; i++)
+            APPEND(copy.rows, copy.row_count, race->rows[i]);
+        record_add(&session->record, &copy);
+        if (session->folder.is_open)
+            XO_TRY(run_folder_append(&session->folder, &copy));
+    }
+    return xo_ok();
 }
 
 xo_status session_close(struct session *session)

@@ -49,6 +49,10 @@ xo_status session_store_in(struct session *session, const char *folder, bool res
                            const struct config *config);
 /* XO_STOPPED keeps every race that had ended. */
 xo_status session_measure(struct session *session, const struct config *config);
+/* Records and stores every attempt at the race `from` once more, as the race `to` of another sweep.
+ */
+xo_status session_copy_race(struct session *session, struct race_key from,
+                            const struct race_key *to);
 xo_status session_close(struct session *session);
 
 static inline const struct catalog *session_catalog(const struct session *session)

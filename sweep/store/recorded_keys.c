@@ -167,6 +167,22 @@ static struct phrase nearest_words(const struct neighbours *races, const xo_prob
     return words;
 }
 
+static bool has_equal_dimensions(const xo_problem *problem)
+{
+    for (int i = 1; i < problem->rank; i++)
+        if (problem->dim[i] != problem->dim[0])
+            return false;
+    return true;
+}
+
+static bool all_have_equal_dimensions(const struct neighbours *races)
+{
+    for (size_t i = 0; i < races->count; i++)
+        if (!has_equal_dimensions(&races->races[i]->key.problem))
+            return false;
+    return true;
+}
+
 static struct phrase why_not_enclosed(const struct neighbours *races, const struct race_key *wanted)
 {
     const int64_t batch = wanted->problem.batch;
@@ -175,6 +191,9 @@ static struct phrase why_not_enclosed(const struct neighbours *races, const stru
         return missing_words("batch", phrase_of("%" PRId64, batch).text,
                              matched_words(wanted, RECORDED_KEY_COUNT),
                              recorded_batches(races).text);
+    if (!has_equal_dimensions(&wanted->problem) && all_have_equal_dimensions(races))
+        return phrase_of("only shapes with equal dimensions are recorded; the nearest: %s",
+                         nearest_words(races, &wanted->problem).text);
     return phrase_of("this shape is not recorded, nor %s; the nearest recorded: %s",
                      enclose_problem(&wanted->problem, races).count > 0
                          ? "has one candidate a time at all the shapes around it"

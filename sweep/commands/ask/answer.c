@@ -40,12 +40,13 @@ static void add_candidate(struct table *table, const struct race *race,
 {
     const struct estimate time_s = row->time_s;
     const double spread = fmax(time_s.high / time_s.value - 1, 1 - time_s.low / time_s.value);
+    const char *too_wide = measurement_is_estimated(row) ? "rough" : "erratic";
     table_add(table, row->side == XO_CPU ? STYLE_CPU : STYLE_GPU,
               row->side == XO_CPU ? "CPU" : "GPU");
     const struct phrase cells[] = {
         candidate_words(row),
         readable_seconds(time_s.value),
-        spread < 1 ? phrase_of("±%.0f%%", 100 * spread) : phrase_of("erratic"),
+        spread < 1 ? phrase_of("±%.0f%%", 100 * spread) : phrase_of("%s", too_wide),
         readable_seconds(row->time_p99_s),
         row->iterations > 0 ? phrase_of("%" PRId64, row->iterations) : phrase_of("-"),
         readable_number(rate_of(row)),

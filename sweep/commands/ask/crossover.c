@@ -1,5 +1,6 @@
 #include "commands/ask/crossover.h"
 
+#include "analysis/deadline.h"
 #include "base/grammar.h"
 #include "base/memory.h"
 #include "config/key_parser.h"
@@ -118,67 +119,99 @@ static bool gpu_has_won(const struct session *session, const struct race_key *ke
            race_verdict(race, BEST_BACKEND).winner == WINNER_GPU;
 }
 
-static bool has_clear_winner(const struct session *session, const struct race_key *key)
-{
-    const struct race *race = record_find(&session->record, key, 0);
-    return race != NULL && !is_undecided(race_verdict(race, PLAIN_BACKEND).winner) &&
-           is_decisive(race_verdict(race, BEST_BACKEND).winner);
-}
-
 static bool can_race(const struct session *session, const struct race_key *key)
 {
     return !session_is_recorded(session) || recording_covers(&session->recording, key);
 }
 
-/* A size of the curve's class near `size`; with a recording, one that it covers. */
+/* A new size of the curve's class near `size`. With a recording, one that it has is preferred,
+ * since estimates can be too rough to name a winner; otherwise one that it covers. */
 static bool race_at(const struct session *session, const struct race_key *like, int64_t size,
-                    struct race_key *key)
+                    int64_t after, struct race_key *key)
 {
-    const struct size_request request = {like, (double)size, 1.4, 0, MAX_SIZE, .max_step = size};
-    return race_near(&request, key) && can_race(session, key);
+    const struct size_request near = {like, (double)size, 1.4, after, MAX_SIZE, .max_step = size};
+    struct size_request recorded = near;
+    recorded.reach = sqrt(STEP);
+    recorded.recorded = &session->recording.record;
+    if (session_is_recorded(session) && race_near(&recorded, key) &&
+        share_of_maximum(*key, key->size) <= 1)
+        return true;
+    return race_near(&near, key) && can_race(session, key);
+}
+
+/* The question's race, if it is of this problem and was timed as the search's races are. */
+static const struct race *reusable_race(const struct session *session, const struct race_key *key)
+{
+    const struct race *race = record_find_same(&session->record, key);
+    return race == NULL || race_deadline_s(race) > 0 ? NULL : race;
 }
 
 static xo_status add_race(const struct exploration *exploration, struct sweep *sweep,
                           const struct race_key *key)
 {
+    const struct race *reusable = reusable_race(exploration->session, key);
     APPEND(sweep->races, sweep->race_count, *key);
-    return measure_until(exploration->session, sweep, exploration->deadline_s);
-}
-
-static bool may_race_own_size(const struct session *session, const struct race_key *own)
-{
-    return record_find(&session->record, own, 0) == NULL &&
-           share_of_maximum(*own, own->size) <= 1 && can_race(session, own);
+    return reusable != NULL ? session_copy_race(exploration->session, reusable->key, key)
+                            : measure_until(exploration->session, sweep, exploration->deadline_s);
 }
 
 /* Races ever larger sizes of each curve, until the GPU has won one that is at least the question's.
- * If no such size has a clear winner, as where a recording ends, the question's own is added. */
+ */
 static xo_status race_upwards(const struct exploration *exploration,
-                              struct crossover_search *search, struct sweep *sweep)
+                              const struct crossover_search *search, struct sweep *sweep)
 {
-    const struct session *session = exploration->session;
     bool is_open[MAX_SEARCHES] = {search->count > 0, search->count > 1};
-    bool has_race[MAX_SEARCHES] = {false}, has_winner_above[MAX_SEARCHES] = {false};
+    int64_t reached[MAX_SEARCHES] = {0};
     for (int64_t size = 0;
          (is_open[0] || is_open[1]) && (size = next_size(search->like, size)) > 0;) {
         for (size_t i = 0; i < MAX_SEARCHES; i++) {
             struct race_key key;
-            if (!is_open[i] || !race_at(session, &search->like[i], size, &key))
+            if (!is_open[i] ||
+                !race_at(exploration->session, &search->like[i], size, reached[i], &key))
                 continue;
             if (host_now_s() > exploration->deadline_s)
                 return xo_ok();
             XO_TRY(add_race(exploration, sweep, &key));
-            has_race[i] = true;
-            has_winner_above[i] |=
-                key.size >= search->like[i].size && has_clear_winner(session, &key);
-            is_open[i] = size < search->like[i].size || !gpu_has_won(session, &key);
+            reached[i] = key.size;
+            is_open[i] =
+                key.size < search->like[i].size || !gpu_has_won(exploration->session, &key);
         }
     }
-    for (size_t i = 0; i < search->count && host_now_s() < exploration->deadline_s; i++)
-        if (has_race[i] && !has_winner_above[i] && may_race_own_size(session, &search->like[i]))
-            XO_TRY(add_race(exploration, sweep, &search->like[i]));
-    search->is_located = host_now_s() < exploration->deadline_s;
     return xo_ok();
+}
+
+static bool has_clear_winner(const struct curve *curve, size_t index)
+{
+    return !is_undecided(winner_at(curve, index, PLAIN_BACKEND)) &&
+           is_decisive(winner_at(curve, index, BEST_BACKEND));
+}
+
+/* Whether the curve has neither the size, nor clear winners on both sides of it. */
+static bool leaves_open(const struct curve *curve, int64_t size)
+{
+    const size_t above = curve_races_below(curve, size);
+    if (above == curve->race_count)
+        return true;
+    return curve->races[above]->key.size != size &&
+           (above == 0 || !has_clear_winner(curve, above - 1) || !has_clear_winner(curve, above));
+}
+
+/* Adds the question's size to a curve that says nothing of it, as when time or a recording ends. */
+static xo_status add_own_size(const struct exploration *exploration,
+                              const struct crossover_search *search, size_t index,
+                              struct sweep *sweep)
+{
+    const struct session *session = exploration->session;
+    const struct race_key *own = &search->like[index];
+    struct curves curves = curves_of(&session->record);
+    const struct curve *curve = searched_curve(&curves, search, index);
+    const bool is_needed = curve != NULL && leaves_open(curve, own->size);
+    curves_release(&curves);
+    const bool is_affordable = host_now_s() < exploration->deadline_s &&
+                               share_of_maximum(*own, own->size) <= 1 && can_race(session, own);
+    return is_needed && (is_affordable || reusable_race(session, own) != NULL)
+               ? add_race(exploration, sweep, own)
+               : xo_ok();
 }
 
 xo_status search_crossovers(const struct exploration *exploration, struct crossover_search *search)
@@ -199,6 +232,9 @@ xo_status search_crossovers(const struct exploration *exploration, struct crosso
     sweep.policy.refines = false;
     sweep.policy.skips_confirming = true;
     xo_status status = race_upwards(exploration, search, &sweep);
+    for (size_t i = 0; status.code == XO_OK && i < search->count; i++)
+        status = add_own_size(exploration, search, i, &sweep);
+    search->is_located = host_now_s() < exploration->deadline_s;
     sweep.policy.refines = true;
     sweep.policy.skips_confirming = false;
     if (status.code == XO_OK && search->is_located && sweep.race_count > 0)

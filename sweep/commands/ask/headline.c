@@ -108,15 +108,15 @@ static bool has_crossover_row(const struct curve *curve)
     return curve != NULL && curve->race_count > 1 && has_both_sides(curve);
 }
 
-/* A search that did not reach the size says nothing about it. */
+/* Beyond the sizes that a side won, the search says nothing. */
 static bool contradicts(const struct curve *curve, const struct race *asked, int64_t size,
                         const char *backend)
 {
     const struct fit fit = fit_curve(curve, backend);
     const enum winner own = race_verdict(asked, backend).winner,
                       fitted = fitted_winner(&fit, (double)size);
-    return fit.size_from <= size && size <= fit.size_to && is_decisive(own) &&
-           is_decisive(fitted) && own != fitted;
+    return fit.won_from <= size && size <= fit.won_to && is_decisive(own) && is_decisive(fitted) &&
+           own != fitted;
 }
 
 /* The first search has the data as asked. */
@@ -127,7 +127,7 @@ static void print_disagreement(const struct terminal *terminal, const struct cur
     if (has_crossover_row(curve) && (contradicts(curve, asked, search->like->size, PLAIN_BACKEND) ||
                                      contradicts(curve, asked, search->like->size, BEST_BACKEND)))
         print_paragraph(terminal, STYLE_WARNING, 2,
-                        "The sizes around yours favour the other side than your own race did. Your "
+                        "Unlike your own race, the sizes around it favour the other side. Your "
                         "size may be an exception, or a race was disturbed: ask again to tell.");
 }
 
@@ -169,9 +169,8 @@ void print_crossovers(const struct terminal *terminal, const struct record *reco
             print_own_crossovers(terminal, searched_curve(&curves, search, i));
     print_disagreement(terminal, &curves, asked, search);
     if (!search->is_located)
-        print_paragraphf(terminal, STYLE_FAINT, 2, "%s; see --within.",
-                         is_empty ? "No time was left for the search"
-                                  : "The search ended early, for lack of time");
+        print_paragraphf(terminal, STYLE_FAINT, 2, "%s, to keep to the time limit (--within).",
+                         is_empty ? "Not searched for" : "The search ended early");
     else if (is_empty)
         print_paragraph(terminal, STYLE_FAINT, 2,
                         "Not found, since too few other sizes have times on both sides.");

@@ -16,9 +16,9 @@ static xo_status check_request(const struct invocation *invocation, const struct
     if (sweep->races[0].scenario.queue_depth > 0)
         return xo_fail(XO_BAD_INPUT, "--timers sets its own waits, so it takes no --calls queued");
     if (flag_value(invocation, "gpu-from") != NULL)
-        return xo_fail(
-            XO_BAD_INPUT,
-            "--timers needs a GPU of its own; `crossover report DIR` shows a recorded one");
+        return xo_fail(XO_BAD_INPUT,
+                       "--timers needs a GPU of its own; `crossover report h100/questions/timers` "
+                       "shows a recorded answer");
     if (out != NULL && run_folder_kind(out) != NULL)
         return xo_fail(XO_BAD_INPUT, "%s already holds a run; name another folder", out);
     return xo_ok();

@@ -95,12 +95,37 @@ test_a_search_that_ends_below_the_size_does_not_contradict_it() {
     lacks out 'favour the other side'
 }
 
+ask_recorded() {
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set "sizes=$1"
+    exits 0 fake ask gemv "${@:2}" --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
+        --gpu-from far
+}
+
 # The search steps from 64 to 256, which is not recorded.
 test_a_search_that_steps_past_the_end_of_a_recording_adds_the_asked_size() {
-    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set sizes=4,16,64,200
-    exits 0 fake ask gemv 200x200 --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
-        --gpu-from far --out r
-    csv_is r/measurements.csv backend 'fake-cpu; fake-gpu' sweep=crossover size=200
+    ask_recorded 4,16,64,100 80x80
+    has out 'all data resident (GPU estimated) CPU at 16 to 80'
+}
+
+test_a_search_prefers_recorded_sizes_to_estimates() {
+    ask_recorded 24,72 24x24
+    has out 'all data resident CPU at 24 to 72'
+}
+
+# The search's own races have no phases.
+test_a_search_does_not_race_the_asked_problem_again() {
+    exits 0 ask gemv 64x64 --data resident --launch stream --within 10min --out r
+    csv_is r/measurements.csv sweep 'ask; crossover' shape=64x64 backend=fake-gpu 'compute_s~e-'
+    csv_count r/measurements.csv 0 sweep=crossover shape=16x16 'compute_s~e-'
+}
+
+test_a_shape_is_told_where_only_squares_are_recorded() {
+    ask_recorded 16,64 30x40
+    has out 'only shapes with equal dimensions are recorded; the nearest: 16x16 and 64x64'
+    exits 0 fake ask gemv 30x40 --data resident --gpu-from far --dry-run
+    lacks out 'the recorded GPU rows'
+    exits 0 fake ask gemv 30x30 --data resident --gpu-from far --dry-run
+    has out 'the recorded GPU rows'
 }
 
 test_what_is_changed_in_place_is_named_once() {

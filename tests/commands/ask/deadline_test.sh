@@ -20,7 +20,7 @@ test_it_says_so_where_too_few_calls_were_timed_or_all_miss() {
     has out 'The deadline of 20.0 µs is not proven to be met.'
     has out 'fake-gpu (GPU, 500 calls)'
     exits 0 ask --deadline 1us --iterations 500
-    has out 'missed by every candidate that was timed. The closest is fake-gpu: 500 of 500 calls'
+    has out 'missed by every candidate that was timed. The closest is fake-gpu: 500 of 500 calls missed it'
 }
 
 test_json_has_each_candidates_result() {
