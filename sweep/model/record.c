@@ -264,7 +264,8 @@ int64_t race_process(const struct race *race)
 {
     int64_t process = 1;
     for (size_t i = 0; i < race->row_count; i++)
-        process = race->rows[i].process > process ? race->rows[i].process : process;
+        if (!measurement_is_recorded(&race->rows[i]) && race->rows[i].process > process)
+            process = race->rows[i].process;
     return process;
 }
 

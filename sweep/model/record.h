@@ -151,7 +151,7 @@ bool measurement_is_fault(const struct measurement *row);
 bool measurement_is_placeholder(const struct measurement *row);
 
 void race_add_placeholder(struct race *race, xo_side side, xo_status why);
-/* The latest process that timed one of its rows; 1 if none says. */
+/* The latest process that timed one of its rows on this machine; 1 if none says. */
 int64_t race_process(const struct race *race);
 /* That of the last race. */
 int64_t record_process(const struct record *record);

@@ -196,6 +196,20 @@ static bool leaves_open(const struct curve *curve, int64_t size)
            (above == 0 || !has_clear_winner(curve, above - 1) || !has_clear_winner(curve, above));
 }
 
+static bool has_same_winner(const struct race *a, const struct race *b, const char *backend)
+{
+    const enum winner winner = race_verdict(a, backend).winner;
+    return is_decisive(winner) && winner == race_verdict(b, backend).winner;
+}
+
+bool can_extend_curve(const struct curve *curve, int64_t size, const struct race *race)
+{
+    const struct race *last = curve->races[curve->race_count - 1];
+    return size <= STEP * last->key.size ||
+           (race != NULL && !has_same_winner(last, race, PLAIN_BACKEND) &&
+            !has_same_winner(last, race, BEST_BACKEND));
+}
+
 /* Adds the question's size to a curve that says nothing of it, as when time or a recording ends. */
 static xo_status add_own_size(const struct exploration *exploration,
                               const struct crossover_search *search, size_t index,
@@ -205,13 +219,16 @@ static xo_status add_own_size(const struct exploration *exploration,
     const struct race_key *own = &search->like[index];
     struct curves curves = curves_of(&session->record);
     const struct curve *curve = searched_curve(&curves, search, index);
-    const bool is_needed = curve != NULL && leaves_open(curve, own->size);
+    const struct race *first = reusable_race(session, own);
+    const struct race *reused =
+        first != NULL ? record_find(&session->record, &first->key, 0) : NULL;
+    const bool is_needed = curve != NULL && leaves_open(curve, own->size) &&
+                           can_extend_curve(curve, own->size, reused);
     curves_release(&curves);
     const bool is_affordable = host_now_s() < exploration->deadline_s &&
                                share_of_maximum(*own, own->size) <= 1 && can_race(session, own);
-    return is_needed && (is_affordable || reusable_race(session, own) != NULL)
-               ? add_race(exploration, sweep, own)
-               : xo_ok();
+    return is_needed && (is_affordable || reused != NULL) ? add_race(exploration, sweep, own)
+                                                          : xo_ok();
 }
 
 xo_status search_crossovers(const struct exploration *exploration, struct crossover_search *search)

@@ -20,6 +20,10 @@ xo_status search_crossovers(const struct exploration *exploration, struct crosso
 const struct curve *searched_curve(const struct curves *curves,
                                    const struct crossover_search *search, size_t index);
 
+/* Whether the curve may get a race at `size`, whose result is `race` if that is already known. Far
+ * beyond its end, a win of the same side would claim all the sizes in between, unmeasured. */
+bool can_extend_curve(const struct curve *curve, int64_t size, const struct race *race);
+
 /* Gives a fixed shape a pattern in N that keeps its proportions and its size class: 10x100 becomes
  * Nx10N, 1009x997 NxN, and 10x1000 10xN. */
 xo_status make_scalable(struct race_key *key);

@@ -112,6 +112,16 @@ test_a_search_prefers_recorded_sizes_to_estimates() {
     has out 'all data resident CPU at 24 to 72'
 }
 
+test_a_recordings_process_numbers_are_not_taken_for_this_runs() {
+    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set sizes=16,64
+    awk -F, -v OFS=, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "process") at = i } NR > 1 { $at = 7 } 1' \
+        far/measurements.csv >edited
+    mv edited far/measurements.csv
+    exits 0 fake ask gemv 16x16 --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
+        --gpu-from far --out r
+    csv_is r/measurements.csv size,process '16,1; 64,1' sweep=crossover backend=fake-cpu
+}
+
 # The search's own races have no phases.
 test_a_search_does_not_race_the_asked_problem_again() {
     exits 0 ask gemv 64x64 --data resident --launch stream --within 10min --out r

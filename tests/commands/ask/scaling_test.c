@@ -1,6 +1,9 @@
 #include "support/support.h"
 
 #include "commands/ask/crossover.h"
+#include "config/key_parser.h"
+
+#include <stdlib.h>
 
 static struct race_key scaled(const char *op, const char *shape)
 {
@@ -32,11 +35,29 @@ static void an_fft_keeps_its_size_class(void **state)
     assert_int_equal(scaled("fft", "1009").size, 1009);
 }
 
+static void a_curve_is_extended_far_only_by_a_change_of_winner(void **state)
+{
+    (void)state;
+    struct race_key key = key_from("op = gemv\nsizes = 64");
+    struct race last = race_with_speedup(&key, 1, 0.5);
+    assert_ok(key_resize(&key, 2048, 0));
+    struct race cpu_win = race_with_speedup(&key, 1, 0.5), gpu_win = race_with_speedup(&key, 1, 2);
+    const struct curve curve = {(const struct race *[]){&last}, 1};
+    assert_true(can_extend_curve(&curve, 256, NULL));
+    assert_false(can_extend_curve(&curve, 2048, NULL));
+    assert_false(can_extend_curve(&curve, 2048, &cpu_win));
+    assert_true(can_extend_curve(&curve, 2048, &gpu_win));
+    free(last.rows);
+    free(cpu_win.rows);
+    free(gpu_win.rows);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shape_keeps_its_proportions_or_its_thin_sides),
         cmocka_unit_test(an_fft_keeps_its_size_class),
+        cmocka_unit_test(a_curve_is_extended_far_only_by_a_change_of_winner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
