@@ -1,4 +1,4 @@
-# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum 14d3a9c9b68d1143)
+# Written by crossover. To draw it, in this folder: gnuplot resident-fft-f32-N-c2c-power-of-two-resident-speedup.gp (checksum b620bf7d612d7b48)
 load "style.gp"
 name = "resident-fft-f32-N-c2c-power-of-two-resident-speedup"
 call "heading.gp" "title" "resident: fft f32 N c2c, powers of two"
@@ -8,8 +8,8 @@ x_title = "Size N"
 x_low = 5.38893431; x_high = 6226543.15
 x_tics = '("16" 16, "64" 64, "256" 256, "1k" 1024, "4k" 4096, "16k" 16384, "64k" 65536, "256k" 262144, "1M" 1048576, "4M" 4194304)'
 y_title = "Speed-up over the CPU, like against like"
-y_low = 0.000945942535; y_high = 139.84653
-y_tics = '("0.001×" 0.001, "0.01×" 0.01, "0.1×" 0.1, "1×" 1, "10×" 10, "100×" 100)'
+y_low = 0.00098555558; y_high = 91.6639008
+y_tics = '("0.001×" 0.001, "0.01×" 0.01, "0.1×" 0.1, "1×" 1, "10×" 10)'
 array backend[3]; array legend[3]; array dash[3]
 backend[1] = "plain"
 legend[1] = "cuFFT, plain call"
@@ -20,12 +20,12 @@ dash[2] = 1
 backend[3] = "kernels"
 legend[3] = "kernels"
 dash[3] = 1
-call "range.gp" 5.38893431 8192 "cpu" 206.013507 "CPU wins with plain calls"
-call "range.gp" 8192 28628.7213 "unsure" 21116.4845 ""
-call "range.gp" 28628.7213 6226543.15 "gpu" 422206.073 "GPU wins with plain calls"
-call "crossover.gp" 15575.4744 1 "plain" "plain calls: GPU from 16384 or 32768"
-call "crossover.gp" 10657.0206 2 "cufft" "cuFFT, best setting: GPU from 16384"
-call "crossover.gp" 7875.68799 3 "best" "tuned: GPU from 8192 or 16384"
+call "range.gp" 5.38893431 8192 "cpu" 204.059643 "CPU wins with plain calls"
+call "range.gp" 8192 19912.2235 "unsure" 11979.538 ""
+call "range.gp" 19912.2235 6226543.15 "gpu" 352114.071 "GPU wins with plain calls"
+call "crossover.gp" 14487.1591 1 "plain" "plain calls: GPU from 16384 or 32768"
+call "crossover.gp" 9905.96778 2 "cufft" "cuFFT, best setting: GPU from 8192 or 16384"
+call "crossover.gp" 7727.00787 3 "best" "tuned: GPU from 8192 or 16384"
 if (right < 200) { right = 200 }
 kind = "speedup"
 load "draw.gp"
