@@ -114,14 +114,20 @@ static bool add_sizes_around(const struct curve_plan *plan, const struct crossov
     const struct curve *curve = plan->curve;
     const double spread = fmin(fmax(log1p(crossover_margin(crossover)), MIN_SPREAD), MAX_SPREAD);
     const double spacing = 2 * spread / (count - 1);
+    /* Beyond the sizes with a verdict, as past the end of a recording, a race would have none. */
+    size_t first = 0, last = curve->race_count - 1;
+    while (first < last && winner_at(curve, first, BEST_BACKEND) == WINNER_UNMEASURED)
+        first++;
+    while (last > first && winner_at(curve, last, BEST_BACKEND) == WINNER_UNMEASURED)
+        last--;
     bool has_any = false;
     for (int i = 0; i < count; i++)
         has_any |= add_size(
             plan, plan->confirming,
             (struct size_request){.target = crossover->size.value * exp(i * spacing - spread),
                                   .reach = exp(spacing / 2),
-                                  .after = curve_key(curve)->size,
-                                  .before = curve->races[curve->race_count - 1]->key.size});
+                                  .after = curve->races[first]->key.size,
+                                  .before = curve->races[last]->key.size});
     return has_any;
 }
 
