@@ -107,27 +107,22 @@ static bool is_known_well(const struct crossover *crossover, bool is_hurried)
             (is_hurried || crossover_margin(crossover) <= GOOD_MARGIN));
 }
 
-/* False if the curve's size class has no more sizes there. */
+/* False if the curve's size class has no more sizes there. They stay within the sizes at which
+ * `within` has a verdict, since beyond those, as past the end of a recording, a race would have
+ * none. */
 static bool add_sizes_around(const struct curve_plan *plan, const struct crossover *crossover,
-                             int count)
+                             const struct fit *within, int count)
 {
-    const struct curve *curve = plan->curve;
     const double spread = fmin(fmax(log1p(crossover_margin(crossover)), MIN_SPREAD), MAX_SPREAD);
     const double spacing = 2 * spread / (count - 1);
-    /* Beyond the sizes with a verdict, as past the end of a recording, a race would have none. */
-    size_t first = 0, last = curve->race_count - 1;
-    while (first < last && winner_at(curve, first, BEST_BACKEND) == WINNER_UNMEASURED)
-        first++;
-    while (last > first && winner_at(curve, last, BEST_BACKEND) == WINNER_UNMEASURED)
-        last--;
     bool has_any = false;
     for (int i = 0; i < count; i++)
         has_any |= add_size(
             plan, plan->confirming,
             (struct size_request){.target = crossover->size.value * exp(i * spacing - spread),
                                   .reach = exp(spacing / 2),
-                                  .after = curve->races[first]->key.size,
-                                  .before = curve->races[last]->key.size});
+                                  .after = within->size_from,
+                                  .before = within->size_to});
     return has_any;
 }
 
@@ -159,20 +154,22 @@ static bool is_too_wide_for_a_hurry(const struct curve_plan *plan, size_t backen
            (crossover_margin(crossover) > WIDE_MARGIN || lies_in_wide_gap(plan->curve, crossover));
 }
 
+/* With no fit to stay `within`, it adds no sizes. */
 static void narrow(const struct curve_plan *plan, size_t backend, const struct crossover *crossover,
-                   bool may_add_sizes, attempts_by_backend *attempts)
+                   const struct fit *within, attempts_by_backend *attempts)
 {
     const bool is_hurried = plan->sweep->policy.purpose == PURPOSE_CROSSOVER;
-    if (is_hurried && may_add_sizes && is_too_wide_for_a_hurry(plan, backend, crossover) &&
-        add_sizes_around(plan, crossover, SIZES_PER_ROUND_IF_SHOWN))
+    if (is_hurried && within != NULL && is_too_wide_for_a_hurry(plan, backend, crossover) &&
+        add_sizes_around(plan, crossover, within, SIZES_PER_ROUND_IF_SHOWN))
         return;
     if (is_hurried && !is_in_summary(plan, backend))
         return;
     const int count = is_hurried                                      ? SIZES_IF_HURRIED
                       : is_always_shown(plan->backends.info[backend]) ? SIZES_PER_ROUND_IF_SHOWN
                                                                       : SIZES_PER_ROUND;
-    if (!crossover->is_step && (is_known_well(crossover, is_hurried) ||
-                                (may_add_sizes && add_sizes_around(plan, crossover, count))))
+    if (!crossover->is_step &&
+        (is_known_well(crossover, is_hurried) ||
+         (within != NULL && add_sizes_around(plan, crossover, within, count))))
         return;
     /* All rests on the two sizes around it. If they are far apart, so does the estimate between
      * them, which the median of three processes steadies. */
@@ -214,6 +211,7 @@ static void confirm_and_narrow(const struct curve_plan *plan, const struct fit *
     const struct backend_names *backends = &plan->backends;
     const bool is_hurried = plan->sweep->policy.purpose == PURPOSE_CROSSOVER;
     const bool is_over = last_process(curve) >= LAST_PROCESS;
+    const struct fit *best = &fits[backends->count - 1];
     attempts_by_backend *attempts = allocate_zeroed(curve->race_count, sizeof *attempts);
     for (size_t i = 0; i < curve->race_count; i++)
         for (size_t j = 0; j < backends->count; j++)
@@ -226,7 +224,8 @@ static void confirm_and_narrow(const struct curve_plan *plan, const struct fit *
         for (const struct crossover *each = fits[j].crossovers;
              each < fits[j].crossovers + fits[j].count; each++)
             narrow(plan, j, each,
-                   !is_over && !lacks_a_verdict(curve, backends->name[j], each->size), attempts);
+                   is_over || lacks_a_verdict(curve, backends->name[j], each->size) ? NULL : best,
+                   attempts);
     for (size_t i = 0; i < curve->race_count; i++)
         add_confirmation(plan, i, attempts[i]);
     free(attempts);

@@ -65,4 +65,10 @@ static inline bool session_is_recorded(const struct session *session)
     return session->recording.manifests != NULL;
 }
 
+/* False where the GPU's times come from a recording that has none for this race. */
+static inline bool session_covers(const struct session *session, const struct race_key *key)
+{
+    return !session_is_recorded(session) || recording_covers(&session->recording, key);
+}
+
 #endif

@@ -119,11 +119,6 @@ static bool gpu_has_won(const struct session *session, const struct race_key *ke
            race_verdict(race, BEST_BACKEND).winner == WINNER_GPU;
 }
 
-static bool can_race(const struct session *session, const struct race_key *key)
-{
-    return !session_is_recorded(session) || recording_covers(&session->recording, key);
-}
-
 /* A new size of the curve's class near `size`. With a recording, one that it has is preferred,
  * since estimates can be too rough to name a winner; otherwise one that it covers. */
 static bool race_at(const struct session *session, const struct race_key *like, int64_t size,
@@ -136,14 +131,16 @@ static bool race_at(const struct session *session, const struct race_key *like, 
     if (session_is_recorded(session) && race_near(&recorded, key) &&
         share_of_maximum(*key, key->size) <= 1)
         return true;
-    return race_near(&near, key) && can_race(session, key);
+    return race_near(&near, key) && session_covers(session, key);
 }
 
-/* The question's race, if it is of this problem and was timed as the search's races are. */
+/* The last attempt at the question, if it is of this problem and was timed as the search's races
+ * are. */
 static const struct race *reusable_race(const struct session *session, const struct race_key *key)
 {
     const struct race *race = record_find_same(&session->record, key);
-    return race == NULL || race_deadline_s(race) > 0 ? NULL : race;
+    return race == NULL || race_deadline_s(race) > 0 ? NULL
+                                                     : record_find(&session->record, &race->key, 0);
 }
 
 static xo_status add_race(const struct exploration *exploration, struct sweep *sweep,
@@ -219,14 +216,13 @@ static xo_status add_own_size(const struct exploration *exploration,
     const struct race_key *own = &search->like[index];
     struct curves curves = curves_of(&session->record);
     const struct curve *curve = searched_curve(&curves, search, index);
-    const struct race *first = reusable_race(session, own);
-    const struct race *reused =
-        first != NULL ? record_find(&session->record, &first->key, 0) : NULL;
+    const struct race *reused = reusable_race(session, own);
     const bool is_needed = curve != NULL && leaves_open(curve, own->size) &&
                            can_extend_curve(curve, own->size, reused);
     curves_release(&curves);
     const bool is_affordable = host_now_s() < exploration->deadline_s &&
-                               share_of_maximum(*own, own->size) <= 1 && can_race(session, own);
+                               share_of_maximum(*own, own->size) <= 1 &&
+                               session_covers(session, own);
     return is_needed && (is_affordable || reused != NULL) ? add_race(exploration, sweep, own)
                                                           : xo_ok();
 }

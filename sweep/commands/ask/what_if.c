@@ -123,7 +123,7 @@ static xo_status try_race(const struct exploration *exploration, struct variatio
 {
     struct session *session = exploration->session;
     *obstacle = host_now_s() + cost_s > deadline_s ? OBSTACLE_TIME : OBSTACLE_NONE;
-    if (session_is_recorded(session) && !recording_covers(&session->recording, &variation->key))
+    if (!session_covers(session, &variation->key))
         *obstacle = OBSTACLE_NOT_RECORDED;
     if (*obstacle != OBSTACLE_NONE)
         return xo_ok();

@@ -95,30 +95,32 @@ test_a_search_that_ends_below_the_size_does_not_contradict_it() {
     lacks out 'favour the other side'
 }
 
+record_sizes() { exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set "sizes=$1"; }
+
 ask_recorded() {
-    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set "sizes=$1"
-    exits 0 fake ask gemv "${@:2}" --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
+    exits 0 fake ask gemv "$@" --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
         --gpu-from far
 }
 
 # The search steps from 64 to 256, which is not recorded.
 test_a_search_that_steps_past_the_end_of_a_recording_adds_the_asked_size() {
-    ask_recorded 4,16,64,100 80x80
+    record_sizes 4,16,64,100
+    ask_recorded 80x80
     has out 'all data resident (GPU estimated) CPU at 16 to 80'
 }
 
 test_a_search_prefers_recorded_sizes_to_estimates() {
-    ask_recorded 24,72 24x24
+    record_sizes 24,72
+    ask_recorded 24x24
     has out 'all data resident CPU at 24 to 72'
 }
 
 test_a_recordings_process_numbers_are_not_taken_for_this_runs() {
-    exits 0 undrawn run c.ini --out far --set refine=no --set sides=gpu --set sizes=16,64
+    record_sizes 16,64
     awk -F, -v OFS=, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "process") at = i } NR > 1 { $at = 7 } 1' \
         far/measurements.csv >edited
     mv edited far/measurements.csv
-    exits 0 fake ask gemv 16x16 --data resident --threads 1 --backends fake-cpu,fake-gpu --within 10min \
-        --gpu-from far --out r
+    ask_recorded 16x16 --out r
     csv_is r/measurements.csv size,process '16,1; 64,1' sweep=crossover backend=fake-cpu
 }
 
@@ -130,7 +132,8 @@ test_a_search_does_not_race_the_asked_problem_again() {
 }
 
 test_a_shape_is_told_where_only_squares_are_recorded() {
-    ask_recorded 16,64 30x40
+    record_sizes 16,64
+    ask_recorded 30x40
     has out 'only shapes with equal dimensions are recorded; the nearest: 16x16 and 64x64'
     exits 0 fake ask gemv 30x40 --data resident --gpu-from far --dry-run
     lacks out 'the recorded GPU rows'
